@@ -1,0 +1,1 @@
+"""What an editor hears in a song: beats, bars, sections, drops, accents and loudness."""

@@ -1,0 +1,75 @@
+"""From a music file to a Song."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from vsum_core.errors import VsumError
+from vsum_core.music import dynamics
+from vsum_core.music.bars import find_downbeats
+from vsum_core.music.beats import change_pace, track_beats
+from vsum_core.music.network import Evidence, beat_evidence
+from vsum_core.music.sections import find_sections
+from vsum_core.music.song import Song
+from vsum_core.music.spectrum import read_spectrum
+
+GIVEN_TEMPO_RANGE = (20, 400)
+TEMPO_FACTORS = (0.5, 1.0, 2.0)
+
+
+def analyse_song(
+    path: str, *, tempo: float | None = None, tempo_factor: float = 1.0, bar_shift: int = 0
+) -> Song:
+    """Find the beats, bars, sections and dynamics of a file's sound.
+
+    The keywords correct the tracker. `tempo` gives the beats a minute, `tempo_factor` is 0.5 for half
+    time or 2 for double time, and `bar_shift` moves the start of each bar that many beats later.
+    """
+    _check_corrections(tempo, tempo_factor)
+    spectrum = read_spectrum(path)
+    if dynamics.is_silent(spectrum.mel):
+        raise VsumError(f"{path}: the music is silent, so there is nothing to cut to")
+    beats, downbeats = find_pulse(
+        beat_evidence(spectrum.mel),
+        dynamics.audible_frames(spectrum.mel),
+        tempo=tempo,
+        tempo_factor=tempo_factor,
+        bar_shift=bar_shift,
+    )
+    registers = dynamics.register_levels(spectrum.mel)
+    drops = dynamics.find_drops(registers, downbeats)
+    return Song(
+        duration=spectrum.duration,
+        beats=beats,
+        downbeats=downbeats,
+        sections=find_sections(registers, spectrum.chroma, downbeats, drops, spectrum.duration),
+        drops=drops,
+        accents=dynamics.find_accents(registers),
+        loudness=dynamics.loudness_curve(registers),
+        end=min(dynamics.resolved_end(spectrum.mel), spectrum.duration),
+    )
+
+
+def find_pulse(
+    evidence: Evidence,
+    audible: np.ndarray,
+    *,
+    tempo: float | None = None,
+    tempo_factor: float = 1.0,
+    bar_shift: int = 0,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the times of the beats and of the downbeats."""
+    beats = track_beats(evidence.beat, audible, tempo=tempo)
+    if tempo_factor != 1 and len(beats):
+        # Half time keeps the beats on which most bars begin.
+        odd_bars = np.bincount(find_downbeats(beats, evidence.downbeat) % 2, minlength=2)
+        beats = change_pace(beats, tempo_factor, first_kept=int(odd_bars.argmax()))
+    return beats, beats[find_downbeats(beats, evidence.downbeat, shift=bar_shift)]
+
+
+def _check_corrections(tempo: float | None, tempo_factor: float) -> None:
+    slowest, fastest = GIVEN_TEMPO_RANGE
+    if tempo is not None and not slowest <= tempo <= fastest:
+        raise VsumError(f"the tempo must be from {slowest} to {fastest} beats a minute, not {tempo:g}")
+    if tempo_factor not in TEMPO_FACTORS:
+        raise VsumError(f"the tempo factor must be 0.5, 1 or 2, not {tempo_factor:g}")
