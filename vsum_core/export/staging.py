@@ -39,7 +39,7 @@ def naming_faults(*paths: PathLike) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        names = ", ".join(map(os.fspath, paths))
+        names = ", ".join(map(str, paths))
         raise VsumError(f"{names}: cannot be written ({error.strerror or error})") from None
 
 
