@@ -1,6 +1,5 @@
 """Opening a media file safely, and naming the cause when that fails."""
 
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from av.stream import Stream
 
 from vsum_core.errors import VsumError
 from vsum_core.limits import MAX_PICTURE_PIXELS
+from vsum_core.media.files import require_file
 
 # Formats that hold their own data. Playlists and the like name other files and hosts, so they are left out.
 _SELF_CONTAINED = (
@@ -39,19 +39,6 @@ def open_media(path: str, *, trust_headers: bool = True) -> Iterator[InputContai
             yield container
     except av.FFmpegError as error:
         raise VsumError(f"{path}: {_cause(path, error)}") from None
-
-
-def require_file(path: str) -> None:
-    try:
-        status = Path(path).stat()
-    except FileNotFoundError:
-        raise VsumError(f"{path}: no such file") from None
-    except (OSError, ValueError) as error:
-        raise VsumError(f"{path}: {getattr(error, 'strerror', error)}") from None
-    if not stat.S_ISREG(status.st_mode):
-        raise VsumError(f"{path}: not a file")
-    if status.st_size == 0:
-        raise VsumError(f"{path}: the file is empty")
 
 
 def packets(container: InputContainer, stream: Stream) -> Iterator[av.Packet]:

@@ -25,3 +25,8 @@ class VideoInfo:
     audio_rate: int = 0
     audio_offset: float = 0.0  # source time of the first sample of sound
     notice: str | None = None
+
+    @property
+    def is_large(self) -> bool:
+        """Above 720p, where decoding costs more than all else."""
+        return self.width * self.height > 1_000_000

@@ -1,0 +1,1 @@
+"""Running the costly work: on many cores or machines, and once for each file."""

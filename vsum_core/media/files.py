@@ -1,0 +1,112 @@
+"""Finding the videos among the files and folders that a user gives."""
+
+import os
+import re
+import stat
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from vsum_core.edit import Skipped, Source
+from vsum_core.errors import VsumError
+from vsum_core.limits import MAX_FILES
+
+PathLike = str | os.PathLike[str]
+Footage = PathLike | Source | Iterable[PathLike | Source]
+
+_VIDEO_SUFFIXES = {
+    ".3g2", ".3gp", ".asf", ".avi", ".braw", ".crm", ".dv", ".f4v", ".flv", ".insv", ".m2t", ".m2ts", ".m2v",
+    ".m4v", ".mkv", ".mod", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv", ".qt", ".r3d", ".tod",
+    ".ts", ".vob", ".webm", ".wmv", ".y4m",
+}  # fmt: skip
+_PHOTO_SUFFIXES = {
+    ".arw", ".avif", ".bmp", ".cr2", ".cr3", ".dng", ".gif", ".gpr", ".heic", ".heif", ".jpeg", ".jpg", ".nef",
+    ".orf", ".png", ".raf", ".rw2", ".tif", ".tiff", ".webp",
+}  # fmt: skip
+# Blender's proxies, and the bins and thumbnails of systems that do not hide theirs with a dot.
+_LITTER_FOLDERS = {"BL_proxy", "$RECYCLE.BIN", "System Volume Information", "@eaDir", "__MACOSX"}
+_GOPRO_CHAPTER = re.compile(r"g[hxp](\d\d)(\d{4})\.mp4|gopr()(\d{4})\.mp4")
+
+
+@dataclass
+class Listing:
+    sources: list[Source] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+def list_footage(footage: Footage) -> Listing:
+    """Every video in the order given, with folders opened and paths made absolute."""
+    listing, photos = Listing(), 0
+    for item in [footage] if isinstance(footage, str | os.PathLike | Source) else footage:
+        if isinstance(item, Source):
+            listing.sources.append(replace(item, path=absolute(item.path)))
+        elif os.path.isdir(item):  # noqa: PTH112 - Path("") would be the current folder
+            for file in _walk(Path(absolute(item)), set(), listing):
+                photos += file.suffix.lower() in _PHOTO_SUFFIXES
+                if file.suffix.lower() in _VIDEO_SUFFIXES:
+                    listing.sources.append(Source(str(file)))
+                _check_count(listing)
+        elif not os.path.lexists(item):
+            raise VsumError(f"{os.fspath(item)}: no such file or folder")
+        elif Path(item).suffix.lower() in _PHOTO_SUFFIXES:
+            photos += 1
+        else:
+            listing.sources.append(Source(absolute(item)))
+        _check_count(listing)
+    if photos:
+        listing.notices.append(f"Passed over {photos} photo{'s' * (photos > 1)}: only video is used.")
+    return listing
+
+
+def absolute(path: PathLike) -> str:
+    """Links stay as the user wrote them, unless a ".." has to be followed through one."""
+    return str(Path(path).resolve() if ".." in Path(path).parts else Path(path).absolute())
+
+
+def identity(path: str) -> object:
+    """Equal for two names of one file."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return path
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+
+
+def require_file(path: str) -> None:
+    try:
+        status = Path(path).stat()
+    except FileNotFoundError:
+        raise VsumError(f"{path}: no such file") from None
+    except (OSError, ValueError) as error:
+        raise VsumError(f"{path}: {getattr(error, 'strerror', error)}") from None
+    if not stat.S_ISREG(status.st_mode):
+        raise VsumError(f"{path}: not a file")
+    if status.st_size == 0:
+        raise VsumError(f"{path}: the file is empty")
+
+
+def _check_count(listing: Listing) -> None:
+    if len(listing.sources) > MAX_FILES:
+        raise VsumError(f"more than the limit of {MAX_FILES:,} videos in one job")
+
+
+def _walk(folder: Path, visited: set[object], listing: Listing) -> Iterator[Path]:
+    if identity(str(folder)) in visited:  # a link back up the tree
+        return
+    visited.add(identity(str(folder)))
+    try:
+        children = sorted(folder.iterdir(), key=lambda child: _natural_key(child.name))
+    except OSError as error:
+        listing.skipped.append(Skipped(str(folder), f"{folder}: {error.strerror}"))
+        return
+    for child in children:
+        if not child.name.startswith(".") and child.name not in _LITTER_FOLDERS:
+            yield from _walk(child, visited, listing) if os.path.isdir(child) else [child]  # noqa: PTH112
+
+
+def _natural_key(name: str) -> tuple[list[str | int], str]:
+    text = name.casefold()
+    if chapter := _GOPRO_CHAPTER.fullmatch(text):  # GoPro writes the chapter before the recording's number
+        text = f"gopro{chapter[2] or chapter[4]}-{chapter[1] or 0}"
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", text))], name
