@@ -13,7 +13,7 @@ from av.video.stream import VideoStream
 
 from vsum_core.export.film.picture import film_frames
 from vsum_core.export.film.sound import SAMPLE_RATE, has_sound, mixed_blocks
-from vsum_core.export.output import Output
+from vsum_core.export.output import Output, Size
 
 VIDEO_CODEC, VIDEO_OPTIONS = "libx264", {"preset": "veryfast", "crf": "18"}
 AUDIO_CODEC, AUDIO_OPTIONS = "aac", {"b": "192k", "aac_coder": "fast"}
@@ -52,12 +52,16 @@ def _encode(output: Output, film: OutputContainer) -> None:
 def _add_video(output: Output, film: OutputContainer) -> VideoStream:
     video = film.add_stream(VIDEO_CODEC, output.edit.fps, VIDEO_OPTIONS)
     assert isinstance(video, VideoStream)
+    set_up_rec709(video, output.picture_size())
+    return video
+
+
+def set_up_rec709(video: VideoStream, size: Size) -> None:
     encoder = video.codec_context
-    encoder.width, encoder.height = output.picture_size()
+    encoder.width, encoder.height = size
     encoder.pix_fmt, encoder.thread_type = "yuv420p", "FRAME"
     encoder.colorspace, encoder.color_range = Colorspace.ITU709, ColorRange.MPEG
     encoder.color_primaries, encoder.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
-    return video
 
 
 def _add_audio(film: OutputContainer) -> AudioStream:

@@ -29,7 +29,7 @@ def film_frames(output: Output) -> Generator[av.VideoFrame, None, None]:
         end = run[-1].source_end(fps)
         with closing(_decoded(info, run[0].source_start, end)) as decoded:
             previous = None
-            for frame in _showing_at(times, _deinterlaced(decoded, every_field=fps > info.rate)):
+            for frame in showing_at(times, _deinterlaced(decoded, every_field=fps > info.rate)):
                 if frame is not previous:
                     previous, fitted = frame, fit(frame, info)
                 yield fitted
@@ -65,7 +65,7 @@ def _decoded(info: VideoInfo, start: float, end: float) -> Generator[TimedFrame,
     raise VsumError(f"{info.path}: no frame can be decoded from {start:.2f} s on")
 
 
-def _showing_at(times: Iterable[float], frames: Iterator[TimedFrame]) -> Iterator[av.VideoFrame]:
+def showing_at(times: Iterable[float], frames: Iterator[TimedFrame]) -> Iterator[av.VideoFrame]:
     showing, upcoming = next(frames), next(frames, None)
     for time in times:
         while upcoming and upcoming[0] <= time + TOLERANCE:
