@@ -8,7 +8,7 @@ from itertools import chain, count
 
 from vsum_core.export.output import Output, one_line
 from vsum_core.export.timecode import Clock, clock_for
-from vsum_core.export.timeline import Item, Media, Timeline, timeline_of
+from vsum_core.export.timeline import Item, Media, Timeline, timeline_of, with_gaps
 
 _REEL_LENGTH = 8
 _RESERVED_REELS = {"", "AX", "BL", "BLK", "BLACK", "BARS"}
@@ -20,36 +20,46 @@ def write(output: Output) -> None:
 
 def _lines(timeline: Timeline) -> Iterator[str]:
     # The song comes last, so that events are numbered as the clips are.
-    items = timeline.clips + ([timeline.song] if timeline.song else [])
-    reels, locators, counting = _reels(timeline.media), _locators(timeline), timeline.clock
-    digits = max(3, len(str(len(items))))
+    events = [*with_gaps(timeline.clips), *([timeline.song] if timeline.song else [])]
+    reels, locators, record = _reels(timeline.media), _locators(timeline), timeline.clock
+    digits, counting = max(3, len(str(len(events)))), record
     yield f"TITLE: {timeline.name[:70]}"
     yield _frame_code_mode(counting)
-    for number, item in enumerate(items, 1):
+    for number, event in enumerate(events, 1):
         yield ""
-        source_clock = clock_for(timeline.fps, item.media.timecode)
-        if source_clock != counting:
-            counting = source_clock
-            yield _frame_code_mode(counting)
-        times = " ".join(_timecodes(item, source_clock, timeline.clock))
-        yield f"{number:0{digits}}  {reels[item.media]:8} {_channels(item, timeline):5} C        {times}"
-        yield from _comments(item, timeline)
+        head = f"{number:0{digits}}"
+        if isinstance(event, range):
+            yield _event(
+                head, "BL", "V", _labels(counting, 0, len(event)), _labels(record, event.start, len(event))
+            )
+        else:
+            if counting != (counting := clock_for(timeline.fps, event.media.timecode)):
+                yield _frame_code_mode(counting)
+            source = _labels(counting, _source_in(event, counting), event.frames)
+            channels = _channels(event, timeline)
+            yield _event(
+                head, reels[event.media], channels, source, _labels(record, event.start, event.frames)
+            )
+            yield from _comments(event, timeline)
         yield from locators.get(number, ())
+
+
+def _event(number: str, reel: str, channels: str, source: str, record: str) -> str:
+    return f"{number}  {reel:8} {channels:5} C        {source} {record}"
 
 
 def _frame_code_mode(clock: Clock) -> str:
     return "FCM: DROP FRAME" if clock.drop else "FCM: NON-DROP FRAME"
 
 
-def _timecodes(item: Item, source: Clock, record: Clock) -> list[str]:
-    media = item.media
-    first = source.frame(media.timecode, base=media.clock.base) + round(item.source_start * source.rate)
-    return [
-        source.label(first),
-        source.label(first + item.frames),
-        record.label(item.start),
-        record.label(item.end),
-    ]
+def _labels(clock: Clock, first: int, frames: int) -> str:
+    return f"{clock.label(first)} {clock.label(first + frames)}"
+
+
+def _source_in(item: Item, clock: Clock) -> int:
+    return clock.frame(item.media.timecode, base=item.media.clock.base) + round(
+        item.source_start * clock.rate
+    )
 
 
 def _channels(item: Item, timeline: Timeline) -> str:
@@ -73,7 +83,7 @@ def _comments(item: Item, timeline: Timeline) -> Iterator[str]:
 
 def _locators(timeline: Timeline) -> dict[int, list[str]]:
     """Markers as Avid writes them: at their record time, under the number of the event that holds them."""
-    starts = [clip.start for clip in timeline.clips]
+    starts = [event.start for event in with_gaps(timeline.clips)]
     locators: dict[int, list[str]] = {}
     for marker in timeline.markers:
         line = f"* LOC: {timeline.clock.label(marker.frame)} {marker.colour:7} {marker.name}"

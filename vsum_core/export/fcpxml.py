@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from vsum_core.export.markup import Child, node, xml_document
 from vsum_core.export.output import Output, Size
-from vsum_core.export.timeline import Item, Media, Timeline, timeline_of
+from vsum_core.export.timeline import Item, Media, Timeline, timeline_of, with_gaps
 
 # The last version with a file's address on the asset itself, which is where most other readers look.
 _VERSION = "1.8"
@@ -60,9 +60,13 @@ def _asset(media: Media, ids: Ids) -> Element:
 
 
 def _sequence(timeline: Timeline, ids: Ids) -> Element:
-    clips = [_clip(clip, timeline, ids) for clip in timeline.clips]
+    clips = [
+        _gap(item, timeline.fps) if isinstance(item, range) else _clip(item, timeline, ids)
+        for item in with_gaps(timeline.clips)
+    ]
     if timeline.song:
-        clips[0].append(_song(timeline.song, timeline, ids))
+        # A connected clip is placed on the clock of the one that it hangs from.
+        clips[0].append(_song(timeline.song, clips[0].attrib["start"], timeline, ids))
     return node(
         "sequence",
         node("spine", clips),
@@ -99,7 +103,13 @@ def _clip(clip: Item, timeline: Timeline, ids: Ids) -> Element:
     )
 
 
-def _song(song: Item, timeline: Timeline, ids: Ids) -> Element:
+def _gap(frames: range, fps: Fraction) -> Element:
+    return node(
+        "gap", name="Gap", offset=_time(frames.start / fps), start="0s", duration=_time(len(frames) / fps)
+    )
+
+
+def _song(song: Item, offset: str, timeline: Timeline, ids: Ids) -> Element:
     period = 1 / timeline.fps
     markers = [
         node(
@@ -110,8 +120,6 @@ def _song(song: Item, timeline: Timeline, ids: Ids) -> Element:
         )
         for m in timeline.markers
     ]
-    # A connected clip is placed on the clock of the clip that it hangs from.
-    offset = _time(timeline.clips[0].source_timecode)
     return _asset_clip(
         song,
         timeline.fps,

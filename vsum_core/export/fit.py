@@ -68,7 +68,7 @@ class Fitter:
         with TemporaryDirectory() as folder:  # FFmpeg takes a colour table only from a file
             cube = Path(folder, "to_rec709.cube")
             cube.write_text(cube_for(info.hdr))
-            to_rgb: list[Filter] = [("scale", resize), ("format", {"pix_fmts": "gbrp10le"})]
+            to_rgb: list[Filter] = [("scale", resize), ("format", {"pix_fmts": "gbrp16le"})]
             return filter_graph(frame, [*to_rgb, ("lut3d", {"file": cube}), ("scale", {**to_video}), *place])
 
 
@@ -104,8 +104,8 @@ def _stored_shape(frame: av.VideoFrame, info: VideoInfo) -> Size:
     if (frame.width, frame.height) == declared:
         return declared
     with open_media(info.path, trust_headers=False) as container:
-        has_square_pixels = getattr(container.streams[info.stream], "sample_aspect_ratio", None) in (None, 1)
-    return (frame.width, frame.height) if has_square_pixels else declared
+        pixel_shape = getattr(container.streams[info.stream], "sample_aspect_ratio", None) or 1
+    return (frame.width, frame.height) if pixel_shape == 1 else declared
 
 
 def _inside(shape: Size, size: Size) -> Size:

@@ -6,7 +6,7 @@ from opentimelineio import schema
 from opentimelineio.opentime import RationalTime, TimeRange
 
 from vsum_core.export.output import Output
-from vsum_core.export.timeline import Item, timeline_of
+from vsum_core.export.timeline import Item, timeline_of, with_gaps
 
 
 def write(output: Output) -> None:
@@ -25,13 +25,13 @@ def write(output: Output) -> None:
 
 
 def _track(name: str, kind: str, items: list[Item], fps: Fraction) -> schema.Track:
-    track, reached = schema.Track(name, kind=kind), 0
-    for item in items:
-        if item.start > reached:
-            track.append(schema.Gap(duration=_time(item.start - reached, fps)))
-        notes = {"volume": item.volume} if kind == schema.TrackKind.Audio else {"why": item.note}
-        track.append(_clip(item, fps, notes))
-        reached = item.end
+    track = schema.Track(name, kind=kind)
+    for item in with_gaps(items):
+        if isinstance(item, range):
+            track.append(schema.Gap(duration=_time(len(item), fps)))
+        else:
+            notes = {"volume": item.volume} if kind == schema.TrackKind.Audio else {"why": item.note}
+            track.append(_clip(item, fps, notes))
     return track
 
 

@@ -54,7 +54,7 @@ class Output:
         return width + width % 2, height + height % 2
 
     def write_text(self, text: str) -> None:
-        self.file.write_bytes(text.encode())
+        self.file.write_bytes(text.encode(errors="replace"))  # a file's name need not be Unicode
 
 
 def one_line(text: str) -> str:

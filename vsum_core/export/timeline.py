@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -95,6 +96,16 @@ def timeline_of(output: Output) -> Timeline:
     # The timeline counts in drop-frame if most of the footage does.
     [(clock, _)] = Counter(clock_for(edit.fps, clip.media.timecode) for clip in clips).most_common(1)
     return Timeline(one_line(output.title), clock, output.picture_size(), clips, _song(edit), _markers(edit))
+
+
+def with_gaps(items: list[Item]) -> Iterator[Item | range]:
+    """A track's items, and the empty frames before each. An editor can leave gaps in Blender."""
+    reached = 0
+    for item in items:
+        if item.start > reached:
+            yield range(reached, item.start)
+        yield item
+        reached = item.end
 
 
 def _clip(edit: Edit, index: int, info: VideoInfo) -> Item:

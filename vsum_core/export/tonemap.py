@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 
-_POINTS = 33
 _PEAK_NITS = 1000
 _WHITE_NITS = 130  # what would become white without the shoulder; mid grey stays where SDR has it
 _KNEE = 0.4
@@ -17,14 +16,15 @@ _TO_REC709 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [
 @cache
 def cube_for(hdr: Literal["hlg", "pq"] | None) -> str:
     """The table in the .cube format, in which red runs fastest."""
-    signal = np.indices((_POINTS,) * 3).reshape(3, -1).T[:, ::-1] / (_POINTS - 1)
+    points = 65 if hdr == "pq" else 33  # PQ is far steeper
+    signal = np.indices((points,) * 3).reshape(3, -1).T[:, ::-1] / (points - 1)
     if hdr:
         nits = _hlg_to_nits(signal) if hdr == "hlg" else _pq_to_nits(signal)
         light = _roll_off(_to_rec709(nits / _WHITE_NITS))
     else:
         light = _to_rec709(signal**_DISPLAY_GAMMA)
     rows = light.clip(0, 1) ** (1 / _DISPLAY_GAMMA)
-    return f"LUT_3D_SIZE {_POINTS}\n" + "".join(f"{r:.4f} {g:.4f} {b:.4f}\n" for r, g, b in rows.tolist())
+    return f"LUT_3D_SIZE {points}\n" + "".join(f"{r:.4f} {g:.4f} {b:.4f}\n" for r, g, b in rows.tolist())
 
 
 def _hlg_to_nits(signal: np.ndarray) -> np.ndarray:

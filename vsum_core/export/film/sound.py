@@ -44,7 +44,9 @@ def _camera(output: Output, index: int) -> Iterator[np.ndarray]:
             clip.path, rate=SAMPLE_RATE, start=clip.source_start, end=end + spare, origin=info.origin
         )
     first, last = (round(frame / edit.fps * SAMPLE_RATE) for frame in (clip.start, clip.end))
-    return _laid(blocks, first, last, clip_envelope(edit, index))
+    gap_start = round(edit.clips[index - 1].end / edit.fps * SAMPLE_RATE) if index else 0
+    envelope = clip_envelope(edit, index)
+    return chain(_laid((), gap_start, first, envelope), _laid(blocks, first, last, envelope))
 
 
 def _laid(blocks: Iterable[np.ndarray], first: int, last: int, envelope: Envelope) -> Iterator[np.ndarray]:
