@@ -49,4 +49,5 @@ def _look(info: VideoInfo, run_up: float, start: float, end: float, sample_step:
         found
         | {name: column[whole] for name, column in samples.items()}
         | {"cuts": cuts[owned], "span": np.array([start, end])}
+        | {"glimpse_times": np.empty(0), "glimpses": np.empty((0, 9, 16), np.uint8)}
     )

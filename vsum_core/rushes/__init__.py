@@ -1,0 +1,1 @@
+"""Cleaning up rushes (Bai et al.): junk and retakes out, and a summary to a budget."""
