@@ -3,12 +3,12 @@
 from collections import defaultdict
 from xml.etree.ElementTree import Element
 
-from vsum_core.edit import Clip, Edit, Reason, Rejected
+from vsum_core.edit import Clip, Edit, Rejected
 from vsum_core.export.markup import Child, node
 from vsum_core.export.report.labels import Labels, clock, counted
 from vsum_core.export.report.thumbnails import Pictures, Shot
 
-_REASONS: dict[Reason, str] = {
+_REASONS: dict[str, str] = {
     "retake": "Retakes",
     "false start": "False starts",
     "duplicate": "Duplicates",
@@ -16,6 +16,7 @@ _REASONS: dict[Reason, str] = {
     "bars": "Colour bars",
     "flat": "Blank pictures",
     "short": "Too short",
+    "excluded": "Ruled out by the editor",
     "over budget": "Left out for length",
 }
 _MAX_UNFOLDED = 48
