@@ -20,6 +20,8 @@ from vsum_core.edit import Clip, Edit, Music
 from vsum_core.errors import VsumError
 from vsum_core.settings import Grid, Settings
 
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:otio_fcpx_xml_adapter.fcpx_xml")
+
 SUFFIXES = [".otio", ".xml", ".fcpxml", ".edl"]
 GRID = Grid(beats=(0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 9.0), downbeats=(0.5, 2.5), sections=(0.5,))
 MARKER_NAMES = ["Section 1", "Beat", "Beat", "Beat", "Bar 2", "Beat"]

@@ -32,8 +32,9 @@ class Canvas:
     def width(self) -> float:
         return self.picture.shape[1] / self._scale
 
-    def view(self, left: float, top: float = 0, zoom: float = 1) -> "Canvas":
-        """What the camera sees, ready for the things that move."""
+    def view(self, centre: float, zoom: float = 1, *, towards: float = 0.5) -> "Canvas":
+        """What the camera sees, ready for the things that move. It zooms towards a share of the height."""
+        left, top = centre - WIDTH / 2 / zoom, towards * (HEIGHT - HEIGHT / zoom)
         step = self._scale / zoom
         camera = np.array([[step, 0, left * self._scale], [0, step, top * self._scale]])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

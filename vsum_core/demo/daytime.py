@@ -34,7 +34,7 @@ def balloons() -> Scene:
     ]
 
     def draw(time: float) -> np.ndarray:
-        shot = world.view(40 + 11 * time)
+        shot = world.view(420 + 8 * time, 1.45 - time / 27)
         for x, y, size, colour in fleet:
             _balloon(shot, colour, x + time * size / 3.5, y - time * size / 5.5, size)
         return shot.picture
@@ -76,7 +76,7 @@ def train() -> Scene:
     world.add_grain(rng)
 
     def draw(time: float) -> np.ndarray:
-        shot, front = world.view(20 + 66 * time), 330 + 92 * time
+        shot, front = world.view(330 + 79 * time, 1 + time / 21), 330 + 92 * time
         for puff in range(13, -1, -1):
             age = (puff + time * 5 % 1) / 5
             size = (4 + 14 * age) * min(1, (2.8 - age) / 1.2)
@@ -134,7 +134,7 @@ def regatta() -> Scene:
     crests = rng.uniform((0, 190, 0), (800, 360, 7), (45, 3))
 
     def draw(time: float) -> np.ndarray:
-        shot = world.view(20 + 11 * time, 1.5 * time, 1 + time / 130)
+        shot = world.view(330 + 14 * time, 1 + time / 70, towards=0.3)
         for x, y, phase in crests:
             reach = (y - 150) / 14 * (1 + np.sin(1.7 * time + phase))
             shot.line("e9fffb", np.add([(-reach, 1), (0, -reach / 9), (reach, 1)], (x - 7 * time, y)))
@@ -189,7 +189,7 @@ def forest() -> Scene:
     falling = rng.uniform((0, 0), (2100, 360), (70, 2))
 
     def draw(time: float) -> np.ndarray:
-        shot, x = world.view(30 + 115 * time), 200 + 138 * time
+        shot, x = world.view(270 + 124 * time, 1.6 - time / 20, towards=0.9), 200 + 138 * time
         leap = np.clip((x - 1090) / 105, -1, 1)
         shot.oval("c08f55", x, 314, 48, 3)
         _cyclist(shot, x, 290 - 70 * (1 - leap**2), 0.9 * leap * (1 - leap**2), 7 * time)

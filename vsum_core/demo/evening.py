@@ -23,7 +23,7 @@ def fair() -> Scene:
     hub, crowd = np.array((290, 165)), rng.uniform((0, 338, -14), (760, 362, 14), (26, 3))
 
     def draw(time: float) -> np.ndarray:
-        shot = world.view(100 - 6 * time, time, 1 + time / 150)
+        shot = world.view(290 + 10 * time, 1.45 - time / 27, towards=0.25)
         spokes = direction(0.3 * time + np.arange(12) * np.pi / 6)
         shot.line("fdf3e1", [(hub, hub + 125 * spoke) for spoke in spokes])
         for radius in (125, 78):
@@ -80,7 +80,7 @@ def fireworks() -> Scene:
     bursts = np.column_stack([launches, places, rng.uniform((55, 50), (150, 105), (len(launches), 2))])
 
     def draw(time: float) -> np.ndarray:
-        shot = world.view(20 + 7 * time)
+        shot = world.view(340 + 7 * time)
         for index, (launch, x, y, size) in enumerate(bursts):
             _burst(shot, _LIGHTS[index % 6], time - launch, np.array((x, y)), size)
         for row in range(70):  # the harbour mirrors the sky

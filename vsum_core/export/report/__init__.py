@@ -24,7 +24,7 @@ def write(output: Output) -> None:
         "Notices": _notices(edit, labels),
         "Song and cuts" if edit.music else "Cuts": song_and_cuts(edit, labels),
         "Storyboard": storyboard(edit, labels, pictures),
-        "Interest": interest(edit, labels, output.progress),
+        "Interest": interest(output, labels),
         "Rejected": rejects(edit, labels, pictures),
     }
     shown = {title: body for title, body in parts.items() if body}

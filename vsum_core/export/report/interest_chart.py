@@ -1,5 +1,6 @@
 """Each file's interest curve, with the ranges that were chosen and rejected."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
@@ -8,9 +9,9 @@ import vsum_core
 from vsum_core.edit import Edit, Source
 from vsum_core.errors import VsumError
 from vsum_core.export.markup import Child, node
+from vsum_core.export.output import Output
 from vsum_core.export.report.axis import Axis, caption, drawing
 from vsum_core.export.report.labels import Labels, clock, counted
-from vsum_core.progress import Progress
 
 _MAX_POINTS, _POINTS_IN_ALL = 800, 100_000
 _MAX_UNUSED_FILES = 200
@@ -25,15 +26,16 @@ class _Range:
     link: str | None = None  # to its card, if it was chosen
 
 
-def interest(edit: Edit, labels: Labels, progress: Progress) -> Child:
+def interest(output: Output, labels: Labels) -> Child:
+    edit = output.edit
     ranges = _ranges_by_file(edit)
     sources, left_out = _sources_to_draw(edit)
     try:
-        curves = vsum_core.interest_curves(sources, progress=progress)
+        curves = vsum_core.interest_curves(sources, progress=output.progress)
     except VsumError as error:
         return [caption(f"The curves cannot be drawn: {labels.shortened(str(error))}")]
     drawn = [(s, curve) for s, curve in zip(sources, curves, strict=True) if curve and len(curve.times)]
-    axes = [_axis(source, float(curve.times[-1]), ranges[source.path]) for source, curve in drawn]
+    axes = [Axis(s.start, min(s.end or math.inf, output.info(s.path).duration)) for s, _ in drawn]
     row_seconds = max(
         [_MIN_ROW_SECONDS, *(axis.end - axis.start for axis in axes)]
     )  # the longest fills a row
@@ -71,11 +73,6 @@ def _sources_to_draw(edit: Edit) -> tuple[list[Source], int]:
     sources += [Source(path) for path in used if path not in listed]
     beyond = set([source for source in sources if source.path not in used][_MAX_UNUSED_FILES:])
     return [source for source in sources if source not in beyond], len(beyond)
-
-
-def _axis(source: Source, last_sample: float, ranges: list[_Range]) -> Axis:
-    reached = max([last_sample, *(span.end for span in ranges)])
-    return Axis(source.start, max(min(reached, source.end or reached), source.start + 0.1))
 
 
 def _chart(

@@ -1,6 +1,7 @@
 """How the report names and colours files, and writes times."""
 
 import os
+from collections import Counter
 from pathlib import Path
 
 from vsum_core.edit import Edit
@@ -13,6 +14,7 @@ class Labels:
         paths = [clip.path for clip in edit.clips] + [source.path for source in edit.sources]
         paths += [shot.path for shot in edit.rejected] + [file.path for file in edit.skipped]
         self._numbers = {path: number for number, path in enumerate(dict.fromkeys(paths))}
+        self._names = Counter(Path(path).name for path in self._numbers)
         try:
             shared = os.path.commonpath([Path(path).parent for path in self._numbers])
         except ValueError:  # they are on different drives
@@ -21,8 +23,8 @@ class Labels:
         self._song = edit.music.path if edit.music else ""
 
     def name(self, path: str) -> str:
-        """A report gets passed around, so it leaves out the folder that all of the footage is in."""
-        return path.removeprefix(self._folder)
+        """A report gets passed around, so it shows folders only to tell namesakes apart."""
+        return Path(path).name if self._names[Path(path).name] == 1 else path.removeprefix(self._folder)
 
     def shortened(self, message: str) -> str:
         return message.replace(self._song, Path(self._song).name).replace(self._folder, "")
