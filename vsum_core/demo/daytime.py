@@ -10,8 +10,7 @@ def balloons() -> Scene:
         np.random.default_rng(1),
         Canvas.backdrop(900, "3b3a86", "c8609a", "ff9e6b", "ffe2a0", horizon=230),
     )
-    for x, y, size in rng.uniform((0, 30, 8), (900, 140, 22), (11, 3)):
-        world.cloud(blend("c97ab4", "ffc9a6", y / 140), x, y, size)
+    _clouds(world, rng, 11, "c97ab4", "ffc9a6")
     world.glow("fff3c4", 300, 172, 70)
     world.oval("fffbe8", 300, 172, 24)
     for level, top, foot in (
@@ -42,6 +41,11 @@ def balloons() -> Scene:
     return draw
 
 
+def _clouds(world: Canvas, rng: np.random.Generator, count: int, high: str, low: str) -> None:
+    for x, y, size in rng.uniform((0, 30, 8), (world.width, 130, 22), (count, 3)):
+        world.cloud(blend(high, low, y / 130), x, y, size)
+
+
 def _balloon(shot: Canvas, colour: str, x: float, y: float, size: float) -> None:
     angles = np.linspace(0, 2.2, 16)
     half = np.vstack([np.column_stack([np.sin(angles), -np.cos(angles)]), [(0.2, 1.25)]])
@@ -54,8 +58,7 @@ def _balloon(shot: Canvas, colour: str, x: float, y: float, size: float) -> None
 
 def train() -> Scene:
     rng, world = np.random.default_rng(2), Canvas.backdrop(1500, "3d9be9", "cdeefc", horizon=200)
-    for x, y, size in rng.uniform((0, 30, 10), (1500, 110, 26), (13, 3)):
-        world.cloud("ffffff", x, y, size)
+    _clouds(world, rng, 13, "ffffff", "ffffff")
     world.land(ridge(rng, 1500, 135, 26, rough=0.58), "ffffff", "7fa3cf", "9cc3dd")
     for level, top, foot, trees in ((185, "8fce6b", "4fa866", "3b8a5e"), (265, "b4d94e", "4c9f46", "24704b")):
         skyline = ridge(rng, 1500, level, 16, rough=0.3)
@@ -107,8 +110,7 @@ def _engine_and_coaches(shot: Canvas, front: float) -> None:
 
 def regatta() -> Scene:
     rng, world = np.random.default_rng(3), Canvas.backdrop(800, "59c3f0", "fdf6dc", horizon=170)
-    for x, y, size in rng.uniform((0, 40, 8), (800, 125, 20), (8, 3)):
-        world.cloud("ffffff", x, y, size)
+    _clouds(world, rng, 8, "ffffff", "fffaf0")
     world.land(np.array([(0, 160), (800, 160)]), "0e6fb0", "12a9c4", "3fe0cf", depth=200)
     for x, y in rng.uniform((0, 162), (800, 360), (900, 2)):
         world.line(
