@@ -24,8 +24,8 @@ def write(output: Output) -> None:
         "Notices": _notices(edit, labels),
         "Song and cuts" if edit.music else "Cuts": song_and_cuts(edit, labels),
         "Storyboard": storyboard(edit, labels, pictures),
-        "Interest": interest(output, labels),
         "Rejected": rejects(edit, labels, pictures),
+        "Interest": interest(output, labels),
     }
     shown = {title: body for title, body in parts.items() if body}
     header = node(

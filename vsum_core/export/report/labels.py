@@ -27,6 +27,9 @@ class Labels:
         return Path(path).name if self._names[Path(path).name] == 1 else path.removeprefix(self._folder)
 
     def shortened(self, message: str) -> str:
+        subject, _, rest = message.partition(": ")
+        if subject in self._numbers:
+            message = f"{self.name(subject)}: {rest}"
         return message.replace(self._song, Path(self._song).name).replace(self._folder, "")
 
     def tint(self, path: str) -> str:
