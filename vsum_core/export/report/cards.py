@@ -33,6 +33,7 @@ def storyboard(edit: Edit, labels: Labels, pictures: Pictures) -> Child:
 
 
 def rejects(edit: Edit, labels: Labels, pictures: Pictures) -> Child:
+    places = {source: place for place, source in enumerate(edit.story_order)}
     kept: dict[int | None, list[Clip]] = defaultdict(list)
     for clip in edit.clips:
         kept[clip.group].append(clip)
@@ -48,7 +49,8 @@ def rejects(edit: Edit, labels: Labels, pictures: Pictures) -> Child:
             card = _card(take[0], take[-1].source_end(edit.fps), "kept", labels, pictures)
             card.set("class", "card kept")
             cards[take[0].source, take[0].source_start] = card
-        return node("div", (cards[shot_order] for shot_order in sorted(cards)), class_="cards takes")
+        as_shot = sorted(cards, key=lambda key: (places.get(key[0], key[0]), key[1]))
+        return node("div", (cards[key] for key in as_shot), class_="cards takes")
 
     folds = []
     for reason, title in _REASONS.items():
