@@ -14,7 +14,7 @@ _HOMES = {
     "rushes.review": ("restore", "step_take"),
     "retuning": ("retune",),
     "nudge": ("move_cut", "slip", "snap_to_beats"),
-    "queries": ("analyze", "find_beats", "find_shots", "interest_curves"),
+    "queries": ("analyze", "find_beats", "find_shots", "interest_curve", "interest_curves"),
 }
 _MODULE_OF = {name: module for module, names in _HOMES.items() for name in names}
 __all__ = sorted(_MODULE_OF)

@@ -7,11 +7,14 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from vsum_core.errors import VsumError
 from vsum_core.limits import MAX_EDIT_FRAMES
-from vsum_core.settings import Grid, Seconds, Settings
+from vsum_core.settings import Grid, Seconds, Settings, Span
 
 Job = Literal["music", "highlights", "rushes"]
-Reason = Literal["short", "bars", "flat", "slate", "retake", "false start", "duplicate", "over budget"]
+Reason = Literal[
+    "short", "bars", "flat", "slate", "retake", "false start", "duplicate", "over budget", "excluded"
+]
 Index = Annotated[int, Meta(ge=0, le=MAX_EDIT_FRAMES)]
 
 
@@ -36,6 +39,7 @@ class Clip:
     locked: bool = False
     why: str = ""
     group: Index | None = None  # shared by the takes of one action
+    first_choice: tuple[Index, Seconds] | None = None  # the source and start that a swap replaced
 
     @property
     def end(self) -> int:
@@ -43,6 +47,9 @@ class Clip:
 
     def source_end(self, fps: Fraction) -> float:
         return self.source_start + float(self.frames / fps)
+
+    def span(self, fps: Fraction) -> Span:
+        return Span(self.path, self.source_start, self.source_end(fps))
 
 
 @dataclass(frozen=True)
@@ -87,6 +94,7 @@ class Edit:
     job: Job = "music"
     sources: tuple[Source, ...] = ()  # in the order given
     settings: Settings = field(default_factory=Settings)
+    story_order: tuple[Index, ...] = ()  # of rushes: into `sources`, as the job ordered them
 
     @property
     def frames(self) -> int:
@@ -99,6 +107,13 @@ class Edit:
     @property
     def has_camera_sound(self) -> bool:
         return self.music is None or self.settings.camera_sound
+
+    def clip_at(self, index: int) -> Clip:
+        if not 0 <= index < len(self.clips):
+            raise VsumError(
+                f"there is no clip {index}: the edit's clips count from 0 to {len(self.clips) - 1}"
+            )
+        return self.clips[index]
 
     def save(self, *paths: str | os.PathLike[str]) -> None:
         """Write all of the files or none. Each suffix picks the format."""

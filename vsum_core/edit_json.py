@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,12 +13,24 @@ import msgspec
 from vsum_core.edit import Clip, Edit, Rejected, Source
 from vsum_core.errors import VsumError
 from vsum_core.limits import MAX_EDIT_JSON_BYTES
-from vsum_core.settings import parse_fps
+from vsum_core.settings import Grid, Seconds, parse_fps
 
 FORMAT = "vsum-edit"
 VERSION = 1
 
 T = TypeVar("T")
+
+
+@dataclass
+class _SectionStart:
+    start: Seconds
+
+
+@dataclass
+class _BeatsFile:
+    beats: tuple[Seconds, ...]
+    downbeats: tuple[Seconds, ...] = ()
+    sections: tuple[_SectionStart, ...] = ()
 
 
 def to_plain(value: object) -> Any:
@@ -58,20 +70,14 @@ def edit_from_dict(data: object) -> Edit:
 
 def read_edit(path: str | os.PathLike[str]) -> Edit:
     """Read a saved edit. Relative paths in it start at its own folder."""
-    file = Path(path)
-    try:
-        with file.open("rb") as stream:
-            text = stream.read(MAX_EDIT_JSON_BYTES + 1)
-        if len(text) > MAX_EDIT_JSON_BYTES:
-            raise VsumError(f"larger than the limit of {MAX_EDIT_JSON_BYTES // 2**20} MB for an edit")
-        edit = edit_from_dict(json.loads(text))
-    except OSError as error:
-        raise VsumError(f"{file}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise VsumError(f"{file}: not valid JSON ({error})") from None
-    except VsumError as error:
-        raise VsumError(f"{file}: {error}") from None
-    return with_paths(edit, lambda media: str(file.absolute().parent / media))
+    folder = Path(path).absolute().parent
+    return with_paths(_read(Path(path), edit_from_dict), lambda media: str(folder / media))
+
+
+def read_grid(path: str | os.PathLike[str]) -> Grid:
+    """Read beats as `vsum beats` writes them."""
+    found = _read(Path(path), lambda data: from_plain(data, _BeatsFile))
+    return Grid(found.beats, found.downbeats, tuple(section.start for section in found.sections))
 
 
 def with_paths(edit: Edit, relink: Callable[[str], str]) -> Edit:
@@ -90,6 +96,21 @@ def with_paths(edit: Edit, relink: Callable[[str], str]) -> Edit:
         music=edit.music and replace(edit.music, path=relink(edit.music.path)),
         settings=replace(settings, include=moved(settings.include), exclude=moved(settings.exclude)),
     )
+
+
+def _read(file: Path, convert: Callable[[object], T]) -> T:
+    try:
+        with file.open("rb") as stream:
+            text = stream.read(MAX_EDIT_JSON_BYTES + 1)
+        if len(text) > MAX_EDIT_JSON_BYTES:
+            raise VsumError(f"larger than the limit of {MAX_EDIT_JSON_BYTES // 2**20} MB for a JSON file")
+        return convert(json.loads(text))
+    except OSError as error:
+        raise VsumError(f"{file}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise VsumError(f"{file}: not valid JSON ({error})") from None
+    except VsumError as error:
+        raise VsumError(f"{file}: {error}") from None
 
 
 def _encode(value: object) -> object:

@@ -28,7 +28,7 @@ _IN_FLIGHT_ON_A_CLUSTER = 2048
 
 @dataclass(frozen=True)
 class Task:
-    """`function(media, *arguments) -> Arrays`. It is named as "module:name", so that only workers import it."""
+    """`function(media, *arguments) -> Arrays`. It is named, as "module:name", so only workers import it."""
 
     function: str
     media: VideoInfo | str

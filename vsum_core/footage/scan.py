@@ -67,6 +67,9 @@ class Scan:
     cuts: np.ndarray = field(
         default_factory=lambda: np.empty(0)
     )  # the first frame of each new shot in `seen`
+    glimpse_times: np.ndarray = field(default_factory=lambda: np.empty(0))
+    # Tiny grey pictures of what was seen, a dozen a second.
+    glimpses: np.ndarray = field(default_factory=lambda: np.empty((0, 9, 16), np.uint8))
     seen: tuple[Interval, ...] = ()  # where every frame was decoded; sorted and merged
 
     def has_seen(self, start: float, end: float) -> bool:
@@ -92,11 +95,15 @@ class Scan:
             change[frames] = np.fmax(change[frames], look["change"][inside])
             brightness[frames] = look["brightness"][inside]
         cuts = np.unique(np.concatenate([self.cuts, *(look["cuts"] for look in looks)]))
+        all_times = np.concatenate([self.glimpse_times, *(look["glimpse_times"] for look in looks)])
+        glimpse_times, rows = np.unique(all_times, return_index=True)
         sampled = [look for look in looks if len(look["times"])]
         return replace(
             self,
             samples=Samples.joined([vars(self.samples), *sampled]) if sampled else self.samples,
             change=change,
+            glimpse_times=glimpse_times,
+            glimpses=np.concatenate([self.glimpses, *(look["glimpses"] for look in looks)])[rows],
             brightness=brightness,
             cuts=cuts[(cuts > self.start + 1e-3) & (cuts < self.end - 1e-3)],
             seen=merged([*self.seen, *(tuple(look["span"].tolist()) for look in looks)]),

@@ -1,6 +1,7 @@
 """A job's footage, from the user's files and folders to scans in story order."""
 
 import json
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -11,11 +12,12 @@ from vsum_core.errors import VsumError
 from vsum_core.footage.previews import matching_previews, preview_path
 from vsum_core.footage.scan import Interval, Scan
 from vsum_core.footage.scanning import look_closer, scan_stretches
-from vsum_core.limits import MAX_FOOTAGE_SECONDS, MAX_FPS, MIN_FPS
+from vsum_core.limits import MAX_FOOTAGE_SECONDS
 from vsum_core.media.files import Footage, identity, list_footage
 from vsum_core.media.info import VideoInfo
-from vsum_core.settings import Settings, parse_fps
+from vsum_core.settings import Settings
 
+_SLOWEST_USUAL_RATE = 23
 _STANDARD_RATES = [Fraction(rate * 1000, base) for rate in (24, 30, 48, 60) for base in (1000, 1001)]
 _STANDARD_RATES += [Fraction(25), Fraction(50)]
 
@@ -41,11 +43,13 @@ class Shoot:
         return sum(reel.scan.end - reel.scan.start for reel in self.reels)
 
     def usual_rate(self) -> Fraction:
-        """The rate of most of the footage. Slow motion is halved until a timeline can play it."""
+        """The rate of most of the footage, halved or multiplied until it is a usual one."""
         seconds: dict[Fraction, float] = {}
         for reel in self.reels:
             rate = _timeline_rate(reel.info.rate)
-            seconds[rate] = seconds.get(rate, 0) + reel.scan.end - reel.scan.start
+            # A time-lapse or webcam has a say only if there is nothing else.
+            say = 1.0 if reel.info.rate > _SLOWEST_USUAL_RATE else 1e-6
+            seconds[rate] = seconds.get(rate, 0) + say * (reel.scan.end - reel.scan.start)
         return max(seconds, key=seconds.__getitem__)
 
     def with_scans(self, scans: Sequence[Scan | VsumError]) -> "Shoot":
@@ -67,6 +71,7 @@ def scan_footage(footage: Footage, analyst: Analyst, settings: Settings) -> Shoo
     infos = describe_videos((source.path for source in sources), analyst)
     failed = [Skipped(path, str(info)) for path, info in infos.items() if isinstance(info, VsumError)]
     readable = {path: info for path, info in infos.items() if isinstance(info, VideoInfo)}
+    sources = tuple(_bounded(source, readable.get(source.path)) for source in sources)
     stretches = _distinct_stretches(sources, readable)
     if sum(end - start for _, _, start, end in stretches) > MAX_FOOTAGE_SECONDS:
         raise VsumError(f"more than the limit of {MAX_FOOTAGE_SECONDS // 3600:,} hours of footage in one job")
@@ -97,13 +102,20 @@ def _info(path: str, described: bytes) -> VideoInfo:
     return VideoInfo(**fields | {"path": path, "rate": Fraction(fields["rate"]), "notice": notice})
 
 
+def _bounded(source: Source, info: VideoInfo | None) -> Source:
+    """With the end that its file really has, which a strip can overstate."""
+    if info is None:
+        return source
+    end = info.duration if source.end is None else min(source.end, info.duration)
+    return replace(source, start=max(float(source.start), 0.0), end=max(float(end), 0.0))
+
+
 def _distinct_stretches(sources: Sequence[Source], infos: dict[str, VideoInfo]) -> list[_Stretch]:
     """Each source's stretch, less what an earlier source of the same file already covers."""
     covered: dict[object, list[Interval]] = {}
     stretches = []
     for index, source in enumerate(sources):
-        if info := infos.get(source.path):
-            end = info.duration if source.end is None else min(source.end, info.duration)
+        if (info := infos.get(source.path)) and (end := source.end):
             parts, earlier = [(source.start, end)], covered.setdefault(identity(source.path), [])
             for first, last in earlier:
                 parts = [
@@ -159,10 +171,9 @@ def _no_footage(skipped: Sequence[Skipped], sources: Sequence[Source]) -> VsumEr
 
 
 def _timeline_rate(rate: Fraction) -> Fraction:
+    rate *= math.ceil(_SLOWEST_USUAL_RATE / rate)
     while rate > 61:
         rate /= 2
     standard = min(_STANDARD_RATES, key=lambda candidate: abs(candidate - rate))
     # Phones give their average rate, which is near the one that was chosen.
-    if abs(standard - rate) < rate / 100:
-        return standard
-    return parse_fps(min(max(rate.limit_denominator(1001), MIN_FPS), MAX_FPS))
+    return standard if abs(standard - rate) < rate / 100 else Fraction(round(rate))

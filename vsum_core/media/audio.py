@@ -79,12 +79,13 @@ def _runs(
 ) -> Iterator[tuple[float, np.ndarray]]:
     """Resampled pieces with their start times. A gap or a change of format starts a new resampler."""
     layout = "mono" if channels == 1 else "stereo"
-    resampler, shape, expected, position = None, None, 0.0, 0.0
+    resampler: av.AudioResampler | None = None
+    shape, expected, position = None, 0.0, 0.0
     follows_stamps = origin is not None
 
     def pieces(frame: av.AudioFrame | None) -> Iterator[tuple[float, np.ndarray]]:
         nonlocal position
-        for piece in resampler.resample(frame) if resampler else ():
+        for piece in resampler.resample(frame) if resampler else []:
             yield position, np.nan_to_num(piece.to_ndarray(), posinf=0, neginf=0)
             position += piece.samples / rate
 

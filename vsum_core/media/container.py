@@ -62,7 +62,7 @@ def _cause(path: str, error: av.FFmpegError) -> str:
 
 
 def _is_unclosed_recording(path: str) -> bool:
-    boxes = []
+    boxes: list[bytes] = []
     with Path(path).open("rb") as file:
         while len(header := file.read(16)) == 16 and len(boxes) < 64:
             boxes.append(header[4:8])

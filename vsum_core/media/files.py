@@ -20,8 +20,8 @@ _VIDEO_SUFFIXES = {
     ".ts", ".vob", ".webm", ".wmv", ".y4m",
 }  # fmt: skip
 _PHOTO_SUFFIXES = {
-    ".arw", ".avif", ".bmp", ".cr2", ".cr3", ".dng", ".gif", ".gpr", ".heic", ".heif", ".jpeg", ".jpg", ".nef",
-    ".orf", ".png", ".raf", ".rw2", ".tif", ".tiff", ".webp",
+    ".arw", ".avif", ".bmp", ".cr2", ".cr3", ".dng", ".gif", ".gpr", ".heic", ".heif", ".jpeg", ".jpg",
+    ".nef", ".orf", ".png", ".raf", ".rw2", ".tif", ".tiff", ".webp",
 }  # fmt: skip
 # Blender's proxies, and the bins and thumbnails of systems that do not hide theirs with a dot.
 _LITTER_FOLDERS = {"BL_proxy", "$RECYCLE.BIN", "System Volume Information", "@eaDir", "__MACOSX"}

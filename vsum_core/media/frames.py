@@ -13,6 +13,8 @@ from vsum_core.media.timestamps import TOLERANCE, packets_from
 
 TimedFrame = tuple[float, av.VideoFrame]
 
+_MAX_DAMAGED_KEYFRAMES = 5
+
 
 def frames_between(
     info: VideoInfo, start: float, end: float, *, threads: int = 1, rough: bool = False
@@ -22,7 +24,7 @@ def frames_between(
     Damaged frames are passed over. `threads=0` uses every core. `rough` is good enough to analyse.
     """
     showing = None
-    for time, frame in _decoded_from(info, start, threads, rough):
+    for time, frame in _decoded_from_sound_keyframe(info, start, threads, rough):
         if time <= start + TOLERANCE:
             showing = (time, frame)
             continue
@@ -38,7 +40,7 @@ def frames_between(
 
 def prepare_decoder(packet: av.Packet, *, threads: int = 1, rough: bool = False) -> VideoCodecContext:
     """The decoder of the packet's stream. Call this before it decodes anything."""
-    decoder = packet.stream.codec_context
+    decoder = packet.stream and packet.stream.codec_context
     assert isinstance(decoder, VideoCodecContext)
     decoder.thread_count, decoder.thread_type = threads, "AUTO"
     # In a large picture, the blocks that the loop filter hides vanish anyway once it is scaled down.
@@ -77,6 +79,21 @@ def fitted_size(info: VideoInfo, long_side: int) -> tuple[int, int]:
     return max(2, 2 * round(info.width * scale / 2)), max(2, 2 * round(info.height * scale / 2))
 
 
+def _decoded_from_sound_keyframe(
+    info: VideoInfo, start: float, threads: int, rough: bool
+) -> Iterator[TimedFrame]:
+    """A damaged keyframe is patched from the picture before it. Without that picture, it comes out grey."""
+    for tries_left in reversed(range(_MAX_DAMAGED_KEYFRAMES)):
+        frames = _decoded_from(info, start, threads, rough)
+        if (first := next(frames, None)) is None:
+            return
+        if not (first[1].is_corrupt and first[0] > TOLERANCE and tries_left):
+            yield first
+            yield from frames
+            return
+        start = max(0.0, first[0] - 0.01)
+
+
 def _decoded_from(info: VideoInfo, start: float, threads: int, rough: bool) -> Iterator[TimedFrame]:
     decoder, in_decoding_order = None, False
     waiting: list[float] = []
@@ -93,7 +110,7 @@ def _decoded_from(info: VideoInfo, start: float, threads: int, rough: bool) -> I
         if decoder is None:
             decoder, tick = prepare_decoder(packet, threads=threads, rough=rough), float(packet.time_base)
             # AVI has no presentation times: frames take its stamps in the order that they come out.
-            in_decoding_order = packet.stream.container.format.name in ("avi", "h264", "hevc")
+            in_decoding_order = info.container in ("avi", "h264", "hevc")
         if in_decoding_order:
             heapq.heappush(waiting, time)
         yield from timed(_decode(decoder, packet))

@@ -30,7 +30,8 @@ def probe(path: str, *, trust_headers: bool = True) -> VideoInfo:
         codec = stream.codec_context
         if trust_headers and codec.color_trc == _UNSPECIFIED:  # colour and pixel shape are in the frames
             return probe(path, trust_headers=False)
-        rate = Fraction(stream.guessed_rate or stream.average_rate or 25)
+        nominal = stream.guessed_rate or stream.average_rate or 25
+        rate = Fraction(nominal.numerator, nominal.denominator)
         if (container.duration or 0) / av.time_base > MAX_VIDEO_SECONDS + _start_of(stream):
             raise _too_long(path)
         origin, last = _first_and_last_time(path, container, stream)
@@ -45,6 +46,7 @@ def probe(path: str, *, trust_headers: bool = True) -> VideoInfo:
             path=path,
             stream=stream.index,
             codec=codec.name,
+            container=container.format.name,
             width=width,
             height=height,
             rate=rate,

@@ -1,0 +1,5 @@
+import sys
+
+from vsum_core.cli import main
+
+sys.exit(main())

@@ -1,0 +1,205 @@
+"""From a song to a plan of cuts: which stretch of it plays, and the pace that each bar asks for."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+
+from vsum_core.edit import Music
+from vsum_core.music.song import LOUDNESS_RATE, Song
+from vsum_core.settings import Grid, Settings
+from vsum_core.summary.cut_plan import (
+    BAR,
+    BEAT,
+    HALF_BAR,
+    NO_BEAT,
+    PHRASE,
+    SECTION,
+    CutPlan,
+    pace_of,
+    shortest_clip_seconds,
+)  # fmt: skip
+
+_CALM_CLIP_SECONDS, _LOUD_CLIP_SECONDS = 4.4, 1.5
+_EVEN_CLIP_SECONDS = 3.0
+_BARS_IN_A_PHRASE = 4
+# A phrase opens on a held shot and quickens towards its end, so that cuts do not tick.
+_PHRASE_SHAPES = ((1.6, 1.6, 0.9, 0.65), (1.0, 0.7, 1.5, 1.5), (1.3, 1.0, 1.0, 0.55))
+_BEFORE_A_DROP = 0.55
+_DROP_SECONDS, _DROP_EMPHASIS = 4.0, 1.0
+_ACCENT_STRENGTH = 0.3
+_LONGEST_BEAT_SECONDS = 2.5
+_SILENT_TAIL_SECONDS = 1.5
+_FADE_SECONDS = 2.0
+_SAME_TIME = 0.03
+
+
+def grid_of(song: Song) -> Grid:
+    beats, downbeats = (tuple(times.round(4).clip(min=0).tolist()) for times in (song.beats, song.downbeats))
+    return Grid(beats, downbeats, tuple(round(float(section.start), 4) for section in song.sections))
+
+
+def last_second(song: Song, music: Music) -> float:
+    """Where the given part of the song ends, without a silent tail."""
+    end = song.duration if music.trim_end is None else min(music.trim_end, song.duration)
+    return song.end if music.trim_start + 1 < song.end < end - _SILENT_TAIL_SECONDS else end
+
+
+def strongest_start(song: Song, music: Music, seconds: float) -> float:
+    """The bar from which the song is loudest for that long, with a leaning to the start of a section."""
+    latest = last_second(song, music) - seconds
+    lines = music.grid.downbeats or np.arange(music.trim_start, latest, 1.0).tolist()
+    starts = [music.trim_start, *(time for time in lines if music.trim_start < time <= latest)]
+
+    def merit(start: float) -> float:
+        opens_section = any(abs(start - time) < _SAME_TIME for time in music.grid.sections)
+        return float(_loudness(song, np.array([start, start + seconds]))[0]) + 0.04 * opens_section
+
+    return max(starts, key=merit)
+
+
+def end_on_a_bar(music: Music, seconds: float, fps: Fraction) -> float:
+    """The last bar line within that time; a beat, or the time itself, if that would lose too much."""
+    for lines, least in ((music.grid.downbeats, 0.6), (music.grid.beats, 0.6)):
+        fitting = [
+            time - music.start for time in lines if round((time - music.start) * fps) <= seconds * fps + 0.5
+        ]
+        if fitting and max(fitting) >= least * seconds:
+            return round(max(fitting) * fps) / fps * 1.0
+    return seconds
+
+
+def with_fades(music: Music, song: Song, seconds: float) -> Music:
+    """Fade wherever the song is cut off while it sounds."""
+    is_cut_off = music.start + seconds < song.end - 0.3
+    return replace(
+        music,
+        fade_in=0.05 if music.start > music.trim_start else 0.0,
+        fade_out=round(min(_FADE_SECONDS, seconds / 4), 3) if is_cut_off else 0.0,
+    )
+
+
+def plan_for_song(song: Song, music: Music, frames: int, fps: Fraction, settings: Settings) -> CutPlan:
+    pace, shortest = pace_of(settings), shortest_clip_seconds(settings)
+    has_beat = len(music.grid.beats) > 0
+    end = music.start + float(frames / fps)
+    times, strength = (
+        _beat_points(song, music.grid, music.start, end) if has_beat else _even_points(music.start, end, pace)
+    )
+    # Each cut is rounded from its own time, so that no error builds up.
+    points = {0: SECTION, frames: SECTION}
+    for frame, value in zip(
+        np.round((times - music.start) * float(fps)).astype(int).tolist(), strength, strict=True
+    ):
+        if shortest * fps <= frame <= frames - shortest * fps:
+            points[frame] = max(value, points.get(frame, NO_BEAT))
+    cuts = np.array(sorted(points))
+    strength = np.array([points[frame] for frame in cuts])
+    times = music.start + cuts / float(fps)
+    energy = _energy(song, times)
+    if has_beat:
+        ideal = _ideal_lengths(song, music.grid, times, energy, settings.variation) / pace
+    else:
+        ideal = np.full(len(energy), max(_EVEN_CLIP_SECONDS / pace, shortest))
+    ideal = np.maximum(ideal, shortest)
+    return CutPlan(
+        fps=fps,
+        closes=cuts,
+        opens=cuts,
+        strength=strength,
+        is_forced=_well_apart(cuts, strength >= SECTION, shortest * float(fps)),
+        endings=strength >= BAR,
+        ideal_seconds=ideal,
+        energy=energy,
+        emphasis=_emphasis(song, times, energy),
+        shortest_seconds=shortest,
+        longest_seconds=max(8.5, 1.5 * float(ideal.max())),
+        length_octaves=1.5 if has_beat else 0.5,
+    )
+
+
+def _beat_points(song: Song, grid: Grid, start: float, end: float) -> tuple[np.ndarray, np.ndarray]:
+    beats, downbeats = np.unique(grid.beats + grid.downbeats), np.unique(grid.downbeats)
+    strength = np.full(len(beats), BEAT if len(downbeats) else BAR)
+    bar_lines = np.searchsorted(beats, downbeats)
+    for first, following in pairwise(bar_lines):
+        if (following - first) % 2 == 0:
+            strength[(first + following) // 2] = HALF_BAR
+    strength[bar_lines] = np.where(_bars_into_section(grid, downbeats) % _BARS_IN_A_PHRASE == 0, PHRASE, BAR)
+    is_accent = _is_near(beats, song.accents, 0.07) & (strength < BAR)
+    strength[is_accent] += _ACCENT_STRENGTH
+    strength[_is_near(beats, song.drops, _SAME_TIME)] = SECTION
+    sections = np.array([time for time in grid.sections if time > 0])
+    # Through an opening or a break without a beat, clips still have to end somewhere.
+    edges = np.r_[start, beats[(beats > start) & (beats < end)], end]
+    long_gaps = [(a, b) for a, b in pairwise(edges) if b - a > _LONGEST_BEAT_SECONDS]
+    fillers = np.array([time for a, b in long_gaps for time in np.linspace(a, b, math.ceil(b - a) + 1)[1:-1]])
+    return np.r_[beats, sections, fillers], np.r_[
+        strength, [SECTION] * len(sections), [NO_BEAT] * len(fillers)
+    ]
+
+
+def _even_points(start: float, end: float, pace: float) -> tuple[np.ndarray, np.ndarray]:
+    """Clips of one length. The points between them serve only where no shot is that long."""
+    clips = max(1, round((end - start) * pace / _EVEN_CLIP_SECONDS))
+    parts = max(1, round((end - start) / clips / 0.5))
+    steps = np.arange(clips * parts + 1)
+    return start + steps * (end - start) / (clips * parts), np.where(steps % parts == 0, BAR, 4 * NO_BEAT)
+
+
+def _ideal_lengths(
+    song: Song, grid: Grid, times: np.ndarray, energy: np.ndarray, variation: int
+) -> np.ndarray:
+    seconds = _CALM_CLIP_SECONDS * (_LOUD_CLIP_SECONDS / _CALM_CLIP_SECONDS) ** energy
+    if len(downbeats := np.unique(grid.downbeats)) < 2:
+        return seconds
+    middles = (times[:-1] + times[1:]) / 2
+    bars = (np.searchsorted(downbeats, middles) - 1).clip(min=0)
+    places = _bars_into_section(grid, downbeats) % _BARS_IN_A_PHRASE
+    phrases = np.cumsum(places == 0) - 1 + variation
+    shape = np.array(_PHRASE_SHAPES)[phrases % len(_PHRASE_SHAPES), places]
+    shape[:-1][_is_near(downbeats[1:], song.drops, _SAME_TIME)] = _BEFORE_A_DROP
+    return seconds * shape[bars]
+
+
+def _bars_into_section(grid: Grid, downbeats: np.ndarray) -> np.ndarray:
+    bars = np.arange(len(downbeats))
+    opens_section = _is_near(downbeats, np.array(grid.sections), _SAME_TIME)
+    return bars - np.maximum.accumulate(np.where(opens_section, bars, 0))
+
+
+def _energy(song: Song, times: np.ndarray) -> np.ndarray:
+    """For each passage: mostly its section's energy, and partly the loudness of the seconds around it."""
+    middles = (times[:-1] + times[1:]) / 2
+    sections = (np.searchsorted([section.start for section in song.sections], middles, "right") - 1).clip(
+        min=0
+    )
+    nearby = _loudness(song, np.column_stack([middles - 1, middles + 1]).ravel())[::2]
+    return 0.65 * np.array([section.energy for section in song.sections])[sections] + 0.35 * nearby
+
+
+def _emphasis(song: Song, times: np.ndarray, energy: np.ndarray) -> np.ndarray:
+    since_drop = times[:-1, None] - song.drops + _SAME_TIME
+    return 0.7 + 0.5 * energy + _DROP_EMPHASIS * ((since_drop >= 0) & (since_drop < _DROP_SECONDS)).any(1)
+
+
+def _loudness(song: Song, edges: np.ndarray) -> np.ndarray:
+    """The mean between each edge and the next."""
+    positions = (edges * LOUDNESS_RATE).clip(0, len(song.loudness))
+    sums = np.interp(positions, np.arange(len(song.loudness) + 1), np.r_[0, np.cumsum(song.loudness)])
+    return np.abs(np.diff(sums)) / np.maximum(np.abs(np.diff(positions)), 1e-6)
+
+
+def _is_near(times: np.ndarray, marks: np.ndarray, tolerance: float) -> np.ndarray:
+    marks = np.sort(marks)
+    return np.searchsorted(marks, times - tolerance) < np.searchsorted(marks, times + tolerance)
+
+
+def _well_apart(frames: np.ndarray, wanted: np.ndarray, least: float) -> np.ndarray:
+    kept, last = wanted.copy(), 0
+    for index in np.flatnonzero(wanted[1:-1]) + 1:
+        kept[index] = frames[index] - last >= least
+        last = frames[index] if kept[index] else last
+    return kept
