@@ -12,7 +12,7 @@ from vsum_core.footage.scan import Scan
 _SPEEDS = ("flow", "klt_motion", "temporal_saliency")
 _STILLS = ("spatial_saliency", "colourfulness", "contrast", "edge_density", "edge_spread")
 HAND_MADE = _SPEEDS + _STILLS
-CONTEXT = ("subject_motion", "camera_motion", "sharpness", "definiteness", "novelty", "change", "settled")
+CONTEXT = ("subject_motion", "camera_motion", "definiteness", "novelty", "change", "settled")
 
 _STILL_SPEED = 0.01  # what is slower is noise
 _SKETCH_STEP = 4  # every fourth number of the embedding is enough to tell distances
@@ -29,6 +29,7 @@ class Features:
     timeline: Timeline
     columns: dict[str, np.ndarray]  # HAND_MADE and CONTEXT
     projected: np.ndarray  # the embedding's direction, times the basis
+    sketches: np.ndarray  # a shorter stand-in for the embedding's direction
 
     @classmethod
     def of(cls, scans: Sequence[Scan], basis: np.ndarray) -> Self:
@@ -37,20 +38,25 @@ class Features:
             np.concatenate(parts) for parts in zip(*(_reduced(scan, basis) for scan in scans), strict=True)
         )
 
-        def measured(name: str) -> np.ndarray:
-            return np.concatenate([scan.samples.feature(name) for scan in scans])
-
-        speeds = {name: measured(name) for name in (*_SPEEDS, "subject_motion")}
-        speeds["camera_motion"] = np.hypot(measured("camera_x"), measured("camera_y"))
+        speeds = {name: measured(scans, name) for name in (*_SPEEDS, "subject_motion")}
+        speeds["camera_motion"] = camera_speed(scans)
         columns = {name: np.log(speed + _STILL_SPEED) for name, speed in speeds.items()}
-        columns |= {name: measured(name) for name in (*_STILLS, "sharpness")}
+        columns |= {name: measured(scans, name) for name in _STILLS}
         columns |= {
             "definiteness": lengths,  # the network answers strongly to a clear subject
             "novelty": novelty(sketches, timeline),
             "change": change(sketches, timeline),
             "settled": np.concatenate([_settled(scan) for scan in scans]),
         }
-        return cls(timeline, columns, projected)
+        return cls(timeline, columns, projected, sketches)
+
+
+def measured(scans: Sequence[Scan], name: str) -> np.ndarray:
+    return np.concatenate([scan.samples.feature(name) for scan in scans])
+
+
+def camera_speed(scans: Sequence[Scan]) -> np.ndarray:
+    return np.hypot(measured(scans, "camera_x"), measured(scans, "camera_y"))
 
 
 def novelty(sketches: np.ndarray, timeline: Timeline) -> np.ndarray:
@@ -68,11 +74,8 @@ def novelty(sketches: np.ndarray, timeline: Timeline) -> np.ndarray:
 
 
 def change(sketches: np.ndarray, timeline: Timeline) -> np.ndarray:
-    """How far the picture is from those a second or two before and after it."""
-    reel_starts = np.r_[0, timeline.reel_ends[:-1]]
-    first, last = (
-        np.repeat(ends, timeline.reel_ends - reel_starts) for ends in (reel_starts, timeline.reel_ends - 1)
-    )
+    """How far the picture is from those about a second before and after it."""
+    first, last = timeline.reel_starts[timeline.reels], timeline.reel_ends[timeline.reels] - 1
     before = np.searchsorted(timeline.times, timeline.times - 0.9, "right") - 1
     after = np.searchsorted(timeline.times, timeline.times + 0.9)
     distances = [

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 
@@ -12,39 +11,46 @@ from vsum_core.footage.interest_features import CONTEXT, HAND_MADE, Features
 
 WEIGHTS_PATH = Path(__file__).with_name("interest.npz")
 COMPONENTS = 64
+PAPER_INPUTS = COMPONENTS + len(HAND_MADE)
 _MAX_DEVIATIONS = 3  # footage unlike any that was trained on must not get wild scores
 
 
 @dataclass(frozen=True)
 class Model:
+    """Scores are in standard deviations of people's ratings within one video."""
+
     basis: np.ndarray  # the embedding's principal components, then the close-up head's weights
     close_up_bias: np.ndarray
     centre: np.ndarray  # of each input
     spread: np.ndarray
-    unary: np.ndarray
+    unary: np.ndarray  # the paper's plain model has weights for only the first PAPER_INPUTS
     pairwise: np.ndarray
-    context_seconds: np.ndarray  # 0 for the paper's plain model, which sees each frame alone
+    own_share: float  # these two are for `in_context`
+    context_seconds: float
 
-    @classmethod
-    @cache
-    def shipped(cls) -> Self:
-        with np.load(WEIGHTS_PATH) as arrays:
-            return cls(**arrays)
+    def frame_scores(self, features: Features) -> np.ndarray:
+        x = standardised(inputs(features, self.close_up_bias), self.centre, self.spread)
+        return quadratic(x[:, : len(self.unary)], self.unary, self.pairwise)
 
     def scores(self, features: Features) -> np.ndarray:
-        """In standard deviations of people's ratings within one video."""
-        x = standardised(inputs(features, self.close_up_bias), self.centre, self.spread)
-        alone = quadratic(x[:, : len(self.unary)], self.unary, self.pairwise)
-        return (
-            features.timeline.smoothed(alone, float(self.context_seconds)) if self.context_seconds else alone
-        )
+        return in_context(self.frame_scores(features), features, self.own_share, self.context_seconds)
+
+
+@cache
+def shipped_model() -> Model:
+    with np.load(WEIGHTS_PATH) as arrays:
+        return Model(**arrays)
 
 
 def inputs(features: Features, close_up_bias: np.ndarray) -> np.ndarray:
-    """The paper's features come first: the principal components, then HAND_MADE."""
     measures = [features.columns[name] for name in HAND_MADE + CONTEXT]
-    close_up = sigmoid(features.projected[:, COMPONENTS] + close_up_bias)
-    return np.column_stack([features.projected[:, :COMPONENTS], *measures, close_up]).astype(np.float32)
+    columns = [features.projected[:, :COMPONENTS], *measures, close_up(features, close_up_bias)]
+    return np.column_stack(columns).astype(np.float32)
+
+
+def close_up(features: Features, bias: np.ndarray) -> np.ndarray:
+    """The probability that a face takes up much of the picture."""
+    return sigmoid(features.projected[:, COMPONENTS] + bias)
 
 
 def standardised(x: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
@@ -54,3 +60,17 @@ def standardised(x: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.nd
 def quadratic(x: np.ndarray, unary: np.ndarray, pairwise: np.ndarray) -> np.ndarray:
     """The paper's equation 3, for each row."""
     return x @ unary + np.einsum("ij,ij->i", x @ pairwise, x)
+
+
+def in_context(scores: np.ndarray, features: Features, own_share: float, seconds: float) -> np.ndarray:
+    """Frames that look alike share their scores, and so do frames that are near in time.
+
+    People rate kinds of scene, where the model's errors change from frame to frame. So all but `own_share`
+    of a score is how far its frame lies along the direction in which this footage goes from dull to good.
+    """
+    timeline = features.timeline
+    scores, looks = timeline.centred(scores), timeline.centred(features.sketches)
+    along = looks @ ((scores * timeline.seconds).astype(np.float32) @ looks)
+    weighted = along * timeline.seconds
+    shared = along * (weighted @ scores) / (weighted @ along + 1e-20)
+    return timeline.smoothed(own_share * scores + (1 - own_share) * shared, seconds)

@@ -13,8 +13,12 @@ from vsum_core.footage.scanning import chunks_of, run_in_groups
 from vsum_core.footage.shoot import Reel, Shoot
 from vsum_core.footage.sound_spectrum import VALUES_PER_SECOND
 
+_LIKELY_VOICE = 0.35
+_SURE_VOICE = 0.9
+_SHORTEST_WORD_SECONDS = 0.2
 _PAUSE_SECONDS = 0.6  # a shorter silence is part of the sentence
-_BACKGROUND_SECONDS = 8  # on each side
+_BACKGROUND_SECONDS = 10  # on each side
+_BUTTON_SECONDS = 0.4  # a click at either end is the record button
 
 
 @dataclass(frozen=True)
@@ -28,39 +32,53 @@ class Sound:
     event: np.ndarray  # 0 to 1: a cheer, an impact or a splash
 
     @classmethod
-    def from_measures(cls, measures: Arrays) -> Self:
-        in_word = measures["voice"] > 0.5
+    def from_measures(cls, measures: Arrays, duration: float) -> Self:
+        """`duration` is the whole recording's."""
+        times, in_word = measures["times"], _words(measures["voice"])
         speech = _bridged(in_word, _PAUSE_SECONDS)
-        return cls(measures["times"], measures["level"], speech, in_word, _events(measures, speech))
+        is_button = np.minimum(times, duration - times) < _BUTTON_SECONDS
+        return cls(times, measures["level"], speech, in_word, _events(measures, speech) * ~is_button)
 
 
 def listen(shoot: Shoot, analyst: Analyst) -> list[Sound | None]:
     """Each reel's sound. It is None where there is no sound track, or one that cannot be read."""
-    return [
-        None
-        if isinstance(chunks, VsumError) or not chunks
-        else Sound.from_measures(
-            {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
-        )
-        for chunks in run_in_groups([_tasks(reel) for reel in shoot.reels], analyst, "Listening")
-    ]
+    outcomes = run_in_groups([_tasks(reel) for reel in shoot.reels], analyst, "Listening")
+    return [_sound(reel, chunks) for reel, chunks in zip(shoot.reels, outcomes, strict=True)]
+
+
+def _sound(reel: Reel, chunks: list[Arrays] | VsumError) -> Sound | None:
+    if isinstance(chunks, VsumError) or not chunks:
+        return None
+    measures = {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
+    return Sound.from_measures(measures, reel.info.duration)
 
 
 def _tasks(reel: Reel) -> list[Task]:
     chunks = chunks_of(reel.info, reel.scan.start, reel.scan.end) if reel.info.audio_channels else []
     return [
-        Task("vsum_core.footage.sound_reader:measure", reel.info, (start, end), end - start)
+        Task("vsum_core.footage.sound_reader:measure_stretch", reel.info, (start, end), end - start)
         for start, end in chunks
     ]
+
+
+def _words(voice: np.ndarray) -> np.ndarray:
+    """A word's faint start and end count, as long as some of the talk around them is beyond doubt."""
+    likely = voice > _LIKELY_VOICE
+    phrases = np.cumsum(~_bridged(likely, _PAUSE_SECONDS))
+    sure_seconds = np.bincount(phrases, voice > _SURE_VOICE) / VALUES_PER_SECOND
+    return likely & (sure_seconds >= _SHORTEST_WORD_SECONDS)[phrases]
 
 
 def _events(measures: Arrays, speech: np.ndarray) -> np.ndarray:
     """Bright sound that rises above what is usual around it. Wind and handling are mostly rumble."""
     bright = measures["bright"]
-    rise = np.interp(bright - _usual_peak(bright), [3, 15], [0, 1])
+    usual = _usual_peak(bright)
+    if speech.any():  # talk is no event, but a shout or a bang that drowns it is
+        usual = np.where(speech, np.maximum(usual, np.percentile(bright[speech], 90) + 4), usual)
+    rise = np.interp(bright - usual, [3, 15], [0, 1])
     is_bright = np.interp(bright - measures["rumble"], [-15, -5], [0, 1])
     is_audible = np.interp(bright, [-55, -40], [0, 1])
-    return (rise * is_bright * is_audible * ~speech).astype(np.float32)
+    return (rise * is_bright * is_audible).astype(np.float32)
 
 
 def _usual_peak(level: np.ndarray) -> np.ndarray:

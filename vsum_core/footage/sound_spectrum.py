@@ -1,17 +1,15 @@
 """What is measured of the footage's sound, 20 times a second."""
 
-from functools import cache
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 SAMPLE_RATE = 16_000
 VALUES_PER_SECOND = 20
-SILENCE_DB = -100.0
 
 _WINDOW = 640  # long enough to part the harmonics of a deep voice
 _HOP = SAMPLE_RATE // VALUES_PER_SECOND // 2
-_HERTZ = np.fft.rfftfreq(_WINDOW, 1 / SAMPLE_RATE)
+_SILENCE = 1e-10
+HERTZ = np.fft.rfftfreq(_WINDOW, 1 / SAMPLE_RATE)
 
 
 def power_spectra(samples: np.ndarray) -> np.ndarray:
@@ -25,9 +23,9 @@ def power_spectra(samples: np.ndarray) -> np.ndarray:
 
 def band_level(spectra: np.ndarray, low: float, high: float) -> np.ndarray:
     """In dB of full scale, between two frequencies in hertz."""
-    first, last = np.searchsorted(_HERTZ, [low, high])
-    return _decibels(spectra[:, first:last].sum(1).reshape(-1, 2).mean(1))
+    first, last = np.searchsorted(HERTZ, [low, high])
+    return decibels(spectra[:, first:last].sum(1).reshape(-1, 2).mean(1))
 
 
-def _decibels(power: np.ndarray) -> np.ndarray:
-    return (10 * np.log10(power + 10 ** (SILENCE_DB / 10))).astype(np.float32)
+def decibels(power: np.ndarray) -> np.ndarray:
+    return (10 * np.log10(power + _SILENCE)).astype(np.float32)
