@@ -1,0 +1,39 @@
+"""vsum in Blender's Video Sequencer: it reads strips, runs the engine, and lays strips."""
+
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.props import PointerProperty
+
+from . import command, operators, panels, properties
+from .operators.base import stop_run
+
+_CLASSES = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
+_commands: list[Any] = []
+
+
+@persistent
+def _before_loading(*_: object) -> None:
+    stop_run()
+
+
+def register() -> None:
+    for cls in _CLASSES:
+        bpy.utils.register_class(cls)
+    bpy.types.Scene.vsum = PointerProperty(type=properties.VsumScene)
+    for menu, entry in panels.MENU_ENTRIES.items():
+        getattr(bpy.types, menu).append(entry)
+    bpy.app.handlers.load_pre.append(_before_loading)
+    _commands.append(bpy.utils.register_cli_command("vsum", command.main))
+
+
+def unregister() -> None:
+    stop_run()
+    bpy.utils.unregister_cli_command(_commands.pop())
+    bpy.app.handlers.load_pre.remove(_before_loading)
+    for menu, entry in panels.MENU_ENTRIES.items():
+        getattr(bpy.types, menu).remove(entry)
+    del bpy.types.Scene.vsum
+    for cls in reversed(_CLASSES):
+        bpy.utils.unregister_class(cls)

@@ -1,0 +1,109 @@
+"""The timeline as the editor left it, as an edit to export."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from bpy.types import Scene
+
+from vsum_core.edit import Clip, Edit, Music, Source
+from vsum_core.errors import VsumError
+from vsum_core.placement import flattened
+
+from .compat import Strip, all_strips, geometry
+from .live import read_live
+from .record import current_entry, tag_of
+from .selection import song_span, songs_among
+from .strips import Clock, fault, parents, require_file, visible_geometry
+
+
+def is_playing(strip: Strip) -> bool:
+    for each in (strip, *parents(strip)):
+        channels = (each.parent_meta() or each.id_data.sequence_editor).channels
+        if each.mute or (each.channel < len(channels) and channels[each.channel].mute):
+            return False
+    return visible_geometry(strip).left < visible_geometry(strip).right
+
+
+def playing(scene: Scene, kind: str) -> list[Strip]:
+    return [strip for strip in all_strips(scene) if strip.type == kind and is_playing(strip)]
+
+
+def timeline_as_edit(scene: Scene, *, allow_gaps: bool) -> Edit:
+    """The topmost movie at each frame of the current edit, or with no edit, of the scene."""
+    entry = current_entry(scene)
+    live = read_live(scene, entry.name) if entry and not entry.hidden else None
+    movies = _adjoining(playing(scene, "MOVIE"), [unit.strip for unit in live.clips] if live else [])
+    if not movies:
+        raise VsumError("The timeline shows no movie strips to export")
+    movies.sort(key=lambda movie: [each.channel for each in (movie, *parents(movie))][::-1])
+    first, last = (
+        min(visible_geometry(m).left for m in movies),
+        max(visible_geometry(m).right for m in movies),
+    )
+    songs = [unit.strip for unit in live.songs if is_playing(unit.strip)] if live else []
+    songs = songs or songs_among(scene, playing(scene, "SOUND"))
+    songs = [song for song in songs if geometry(song).left < last and first < geometry(song).right]
+    clock = Clock(scene, movies + songs)
+    edit = live.record.edit if live else Edit(clock.fps, (), job="rushes")
+    sources = list(edit.sources)
+    layers = [_as_clip(movie, clock, first, sources) for movie in movies]
+    shown = flattened(layers, clock.fps)
+    for (_, before), (index, clip) in pairwise(shown):
+        if before.end < clip.start and not allow_gaps:
+            raise fault(
+                movies[index], "there is a gap before it, and an edit in JSON has none. Close the gap"
+            )
+    edit = replace(edit, clips=tuple(clip for _, clip in shown), sources=tuple(sources))
+    if not songs:
+        return replace(edit, music=None, job="highlights" if edit.job == "music" else edit.job)
+    return replace(
+        edit, job="music", music=_music(edit, songs, clock, first, live.record.origin if live else first)
+    )
+
+
+def _adjoining(movies: list[Strip], ours: list[Strip]) -> list[Strip]:
+    """The movies within the edit's extent, and those that carry on from its ends without a gap."""
+    shapes = [visible_geometry(strip) for strip in ours if is_playing(strip)]
+    if not shapes:
+        return movies
+    left, right = min(shape.left for shape in shapes), max(shape.right for shape in shapes)
+    others = [visible_geometry(movie) for movie in movies]
+    for shape in sorted(others, key=lambda shape: shape.left):
+        right = max(right, shape.right) if shape.left <= right else right
+    for shape in sorted(others, key=lambda shape: -shape.right):
+        left = min(left, shape.left) if shape.right >= left else left
+    return [
+        movie
+        for movie, shape in zip(movies, others, strict=True)
+        if left <= shape.left and shape.right <= right
+    ]
+
+
+def _as_clip(movie: Strip, clock: Clock, first: int, sources: list[Source]) -> Clip:
+    path, tag, (_, left, right) = require_file(movie), tag_of(movie), visible_geometry(movie)
+    clock.require_plain(movie)
+    if not clock.plays_in_real_time(movie):
+        raise fault(movie, "it plays too fast or too slowly, as it was added without Adjust Playback Rate")
+    if (start := clock.seconds(movie, left)) < 0:
+        raise fault(movie, "it begins with a still frame, which cannot be exported. Trim that off")
+    paths = [source.path for source in sources]
+    if tag and paths[tag.source : tag.source + 1] == [path]:
+        return tag.clip(path, start, left - first, right - left)
+    if path not in paths:
+        sources.append(Source(path))
+    return Clip(path, start, left - first, right - left, [*paths, path].index(path))
+
+
+def _music(edit: Edit, songs: list[Strip], clock: Clock, first: int, origin: int) -> Music:
+    span, _ = song_span(songs, clock)
+    start = clock.seconds(songs[0], first)
+    if start < -0.5 / clock.fps:
+        raise fault(songs[0], "it starts after the first clip, and an export plays the song from there")
+    known = edit.music if edit.music and edit.music.path == span.path else Music(span.path)
+    earlier = float((origin - first) / clock.fps)
+    if abs(start + earlier - known.start) < 0.005:  # it has not moved, and only Blender needed it nudged
+        start = known.start - earlier
+    speech = tuple((max(0.0, a + earlier), b + earlier) for a, b in known.speech if b + earlier > 0)
+    return replace(
+        known, start=max(0.0, start), trim_start=max(0.0, min(known.trim_start, start)), speech=speech
+    )

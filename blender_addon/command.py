@@ -1,0 +1,64 @@
+"""`blender --command vsum ...`: the command line, which here can also write a .blend."""
+
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import bpy
+
+from .compat import sequencer_scene, show_scene
+from .engine import environment, python_command
+
+_BLEND_OUTPUT = re.compile(r"(-o=?|--output=)?(.+\.blend)", re.IGNORECASE | re.DOTALL)
+
+
+def main(arguments: list[str]) -> int:
+    with tempfile.TemporaryDirectory(prefix="vsum-") as scratch:
+        edit = str(Path(scratch, "edit.json"))
+        arguments, blends = _with_json_for_blends(arguments, edit)
+        for blend in blends:
+            if blend.is_dir() or not blend.parent.is_dir():
+                return _fail(
+                    f"{blend}: {'it is a folder' if blend.is_dir() else 'its folder does not exist'}"
+                )
+        try:
+            status = subprocess.run([*python_command("vsum_core"), *arguments], env=environment()).returncode
+            if status == 0 and blends:
+                _write_blends(edit, blends)
+        except RuntimeError as error:
+            return _fail(str(error).removeprefix("Error: ").strip())
+        except KeyboardInterrupt:
+            return 130
+    return status
+
+
+def _with_json_for_blends(arguments: list[str], edit: str) -> tuple[list[str], list[Path]]:
+    kept: list[str] = []
+    blends = []
+    for argument in arguments:
+        match = _BLEND_OUTPUT.fullmatch(argument)
+        if match and kept[-1:] in (["-o"], ["--output"]):
+            blends.append(Path(argument).absolute())
+            kept.pop()
+        elif match and match[1]:
+            blends.append(Path(match[2]).absolute())
+        else:
+            kept.append(argument)
+    return ([*kept[:1], "-o", edit, *kept[1:]] if blends else kept), blends
+
+
+def _write_blends(edit: str, blends: list[Path]) -> None:
+    bpy.ops.wm.read_homefile(app_template="Video_Editing", use_factory_startup=True)
+    scene = sequencer_scene(bpy.context)
+    show_scene(bpy.context, scene)
+    scene.frame_end = scene.frame_start  # the edit then sets it
+    bpy.ops.vsum.import_edit(filepath=edit)
+    for blend in blends:
+        bpy.ops.wm.save_as_mainfile(filepath=str(blend))
+
+
+def _fail(message: str) -> int:
+    print(f"vsum: {message}", file=sys.stderr)
+    return 1

@@ -1,0 +1,146 @@
+"""Making many strips quickly. Opening a file is slow, so nearly all of them are copies."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy
+from bpy.types import Scene
+
+from vsum_core.errors import VsumError
+
+from .compat import Strip, add_real_time_movie, all_strips, children, geometry, in_sequencer
+from .look import copy_look
+from .record import TAG
+from .strips import stored_path
+
+
+@dataclass(frozen=True)
+class Model:
+    """What a new strip is made from. Its content starts where its file does, and plays in real time."""
+
+    kind: str  # "MOVIE" or "SOUND"
+    path: str
+    original: Strip | None = None  # whose look it takes
+    is_copy: bool = False  # whether a duplicate of `original` will do
+
+
+@contextmanager
+def borrowing_selection(scene: Scene) -> Iterator[None]:
+    """For the sequencer's operators, at the top level of the timeline. The user's selection comes back."""
+    editor = scene.sequence_editor
+    if editor.meta_stack:
+        editor.display_stack(None)
+    flags = [(s, s.select, s.select_left_handle, s.select_right_handle) for s in children(editor)]
+    active = editor.active_strip
+    try:
+        with in_sequencer(scene):
+            yield
+    finally:
+        _select_only(scene, [])
+        for strip, *selection in flags:
+            strip.select, strip.select_left_handle, strip.select_right_handle = selection
+        editor.active_strip = active
+
+
+def make(scene: Scene, recipes: Sequence[tuple[Model, ...]]) -> list[list[Strip]]:
+    """New strips for each recipe, connected to each other, and lying anywhere. All of them or none."""
+    counts = Counter(recipes)
+    uses = Counter(model for recipe in counts for model in recipe)
+    for model in uses:
+        if not Path(model.path).is_file():
+            raise VsumError(f"{model.path}: no such file")
+    existing = {strip.name for strip in children(scene.sequence_editor)}
+    try:
+        with borrowing_selection(scene):
+            firsts = [[strip] for strip in _first_strips(scene, list(uses))]
+            stock = dict(zip(uses, _multiplied(scene, firsts, uses.values()), strict=True))
+            sets = [[stock[model].pop()[0] for model in recipe] for recipe in counts]
+            connect(scene, sets)
+            stock_of_sets = dict(zip(counts, _multiplied(scene, sets, counts.values()), strict=True))
+    except BaseException:
+        remove(scene, [strip for strip in children(scene.sequence_editor) if strip.name not in existing])
+        raise
+    return [stock_of_sets[recipe].pop() for recipe in recipes]
+
+
+def connect(scene: Scene, sets: Iterable[list[Strip]]) -> None:
+    """So that a click selects a picture with its sound. Needs `borrowing_selection`."""
+    _select_only(scene, [])
+    for strips in (strips for strips in sets if len(strips) > 1):
+        for strip in strips:
+            strip.select = True
+        bpy.ops.sequencer.connect(toggle=False)
+        for strip in strips:
+            strip.select = False
+
+
+def remove(scene: Scene, strips: list[Strip]) -> None:
+    sounds = {strip.sound for strip in strips if strip.type == "SOUND" and strip.sound}
+    for strip in strips:
+        children(strip.parent_meta() or scene.sequence_editor).remove(strip)
+    in_use = (
+        {s.sound for each in bpy.data.scenes for s in all_strips(each) if s.type == "SOUND"} if sounds else ()
+    )
+    for sound in sounds.difference(in_use):
+        if sound.users == 0:
+            bpy.data.sounds.remove(sound)
+
+
+def _first_strips(scene: Scene, models: list[Model]) -> list[Strip]:
+    def place(strip: Strip) -> tuple[int, int]:
+        return strip.channel, geometry(strip).left
+
+    copies = {place(copy): copy for copy in _duplicates(scene, [m.original for m in models if m.is_copy])}
+    strips = [
+        (model.is_copy and copies.pop(place(model.original), None)) or _from_file(scene, model)
+        for model in models
+    ]
+    for strip in strips:
+        strip.lock = strip.show_retiming_keys = False
+    return strips
+
+
+def _from_file(scene: Scene, model: Model) -> Strip:
+    try:
+        if model.kind == "MOVIE":
+            strip = add_real_time_movie(scene, model.path)
+        else:
+            strip = children(scene.sequence_editor).new_sound(Path(model.path).name, model.path, 1, 0)
+    except RuntimeError:
+        raise VsumError(f"{model.path}: Blender cannot read this file") from None
+    if model.original:
+        copy_look(model.original, strip)
+        if (path := stored_path(model.original)).startswith("//"):
+            (strip if model.kind == "MOVIE" else strip.sound).filepath = path
+    return strip
+
+
+def _multiplied(scene: Scene, sets: list[list[Strip]], counts: Iterable[int]) -> list[list[list[Strip]]]:
+    """So many of each set of strips. Each round doubles them, in one call of the operator."""
+    stocks = [([strips], count) for strips, count in zip(sets, counts, strict=True)]
+    while due := [(stock, strips) for stock, count in stocks for strips in stock[: count - len(stock)]]:
+        originals = [strip for _, strips in due for strip in strips]
+        for number, strip in enumerate(originals):
+            strip[TAG] = number
+        copies = {copy[TAG]: copy for copy in _duplicates(scene, originals)}
+        for stock, strips in due:
+            stock.append([copies[strip[TAG]] for strip in strips])
+    return [stock for stock, _ in stocks]
+
+
+def _duplicates(scene: Scene, strips: list[Strip]) -> list[Strip]:
+    _select_only(scene, strips)
+    if strips:
+        bpy.ops.sequencer.duplicate()
+    return [strip for strip in children(scene.sequence_editor) if strip.select]
+
+
+def _select_only(scene: Scene, strips: list[Strip]) -> None:
+    for strip in children(scene.sequence_editor):
+        if strip.select or strip.select_left_handle or strip.select_right_handle:
+            strip.select = strip.select_left_handle = strip.select_right_handle = False
+    for strip in strips:
+        strip.select = True
