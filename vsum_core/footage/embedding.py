@@ -16,9 +16,16 @@ _thread = threading.local()  # a network holds its input, and Dask's workers run
 def embed(picture: np.ndarray) -> np.ndarray:
     """`picture` is 8-bit RGB of any shape; it is squeezed to a square."""
     if not hasattr(_thread, "network"):
-        # From memory, since OpenCV cannot open every path on Windows.
-        _thread.network = cv2.dnn.readNetFromONNX(np.fromfile(embedding_graph(), np.uint8))
-    square = cv2.resize(picture, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
-    planes = np.ascontiguousarray(square.transpose(2, 0, 1), np.float32)
-    _thread.network.setInput(((planes - _MEAN) / _DEVIATION)[None])
+        with np.load(embedding_graph()) as graphs:
+            form = "banded" if cv2.getVersionMajor() < 5 else "plain"
+            _thread.network = cv2.dnn.readNetFromONNX(graphs[form])
+    _thread.network.setInput(network_input(picture))
     return _thread.network.forward().ravel().copy()
+
+
+def network_input(picture: np.ndarray) -> np.ndarray:
+    square = cv2.resize(picture, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
+    planes = np.array(cv2.split(square), np.float32)
+    planes -= _MEAN
+    planes /= _DEVIATION
+    return planes[None]

@@ -1,4 +1,4 @@
-"""Whether a word is being spoken: a small temporal convolutional network on the spectrum and its harmonics."""
+"""Whether a word is being spoken: a small convolutional network on the spectrum and its harmonics."""
 
 from collections.abc import Mapping
 from functools import cache
