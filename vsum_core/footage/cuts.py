@@ -1,93 +1,185 @@
-"""Hard cuts, by the mutual information of successive frames against its local level (Bai et al.)."""
+"""Hard cuts: where the mutual information of successive frames falls below its local level (Bai et al.).
 
-import cv2
+That alone also fires at flashes, jolts and fast pans, and misses jump cuts. So a cut must last, and must
+leave far more that motion cannot explain than its neighbours do.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 
-from vsum_core.analysis.cache import Arrays
+from vsum_core.footage.frame_distance import (
+    Glance,
+    difference,
+    information_lost,
+    peak_difference,
+    unexplained_by_motion,
+)
 
-CUT_PICTURE_SIZE = (64, 36)
-FLASH_SECONDS = 0.15
+CUT_PICTURE_SIZE = (96, 54)
+FLASH_SECONDS = 0.17
 
-_LEVELS = 16
-_WINDOW = 8
-_BLOCK = 512
-_REPEATED_FRAME_CHANGE = 0.002
-_MIN_DROP = 0.6
-
-
-def mutual_information(first: np.ndarray, second: np.ndarray) -> float:
-    """In bits, summed over the channels of two pictures from `quantised`."""
-    pairs = first.astype(np.intp) * _LEVELS + second + np.arange(3) * _LEVELS**2
-    joint = np.bincount(pairs.ravel(), minlength=3 * _LEVELS**2).reshape(3, _LEVELS, _LEVELS) / (
-        first.size / 3
-    )
-    independent = joint.sum(1, keepdims=True) * joint.sum(2, keepdims=True)
-    occurs = joint > 0
-    return float((joint[occurs] * np.log2(joint[occurs] / independent[occurs])).sum())
+_WINDOW_SECONDS = 0.5  # on each side
+_MIN_WINDOW_STEPS = 3
+_REPEAT_SECONDS = 0.11  # so long may a frame be shown again, when footage is conformed to a higher rate
+_REPEAT_DIFFERENCE = 0.02
+_MIN_DIFFERENCE = 0.085
+_NEW_SCENE = 0.6  # unexplained by motion; unrelated pictures give about 1
+_NEW_VIEW = 0.3
+_ALL_LOST = 0.85  # of the information
+_MIN_PEAK_LEVELS = 24
+_NOISE = 0.01
 
 
-def quantised(picture: np.ndarray) -> np.ndarray:
-    """Spread over the levels by its own contrast, so that a dark picture holds as much as a bright one."""
-    mean, deviation = (float(value.mean()) for value in cv2.meanStdDev(picture))
-    gain = _LEVELS / (5 * max(deviation, 4))
-    return np.minimum(cv2.addWeighted(picture, gain, picture, 0, _LEVELS / 2 - gain * mean), _LEVELS - 1)
+@dataclass(eq=False)
+class Step:
+    """From one frame to the next that is not a repeat of it."""
+
+    before: Glance
+    after: Glance
+    difference: float
+    is_break: bool = False  # a cut or a flash, which says nothing of the usual level
+
+    @property
+    def time(self) -> float:
+        return self.after.time
+
+    @property
+    def seconds(self) -> float:
+        return self.after.time - self.before.time
+
+    @cached_property
+    def unexplained(self) -> float:
+        return unexplained_by_motion(self.before, self.after)
+
+    @cached_property
+    def information_lost(self) -> float:
+        return information_lost(self.before, self.after)
 
 
 class CutFinder:
-    """Takes small RGB pictures in order, and keeps only the latest of them."""
+    """Takes frames in order, keeps only the latest, and judges each once it has seen what follows."""
 
     def __init__(self) -> None:
-        self._rows: list[tuple[float, float, float]] = []
-        self._recent: list[tuple[float, np.ndarray, float]] = []
-        self._previous: np.ndarray | None = None
-        self._judged = 1
-        self._cuts: list[float] = []
+        self.cuts: list[float] = []
+        self._last: Glance | None = None
+        self._steps: list[Step] = []
+        self._doubts: list[Step] = []
 
-    def add(self, time: float, picture: np.ndarray) -> None:
-        change = (
-            np.nan
-            if self._previous is None
-            else cv2.norm(picture, self._previous, cv2.NORM_L1) / picture.size / 255
-        )
-        self._rows.append((time, change, float(np.mean(cv2.mean(picture)[:3])) / 255))
-        self._previous = picture
-        if change < _REPEATED_FRAME_CHANGE and time - self._recent[-1][0] < FLASH_SECONDS:
-            return
-        levels = quantised(picture)
-        self._recent.append(
-            (time, levels, mutual_information(self._recent[-1][1], levels) if self._recent else np.nan)
-        )
-        if len(self._recent) > _BLOCK:
-            self._judge(len(self._recent) - _WINDOW)
-            del self._recent[: -2 * _WINDOW]
-            self._judged = _WINDOW
+    @property
+    def doubts(self) -> list[float]:
+        """The times of the frames that may yet turn out to be cuts."""
+        return [step.time for step in self._doubts]
 
-    def finish(self) -> Arrays:
-        self._judge(len(self._recent))
-        times, change, brightness = np.array(self._rows, np.float64).reshape(-1, 3).T
-        return {
-            "frame_times": times,
-            "change": change.astype(np.float32),
-            "brightness": brightness.astype(np.float32),
-            "cuts": np.array(self._cuts, np.float64),
-        }
+    def add(self, glance: Glance) -> None:
+        if self._last:
+            step = Step(self._last, glance, difference(self._last, glance))
+            if step.difference < _REPEAT_DIFFERENCE and step.seconds < _REPEAT_SECONDS:
+                return
+            self._steps.append(step)
+            if step.difference > _MIN_DIFFERENCE and _stands_out(step, self._side(step, -1)):
+                self._doubts.append(step)
+        self._last = glance
+        while self._doubts and self._side(self._doubts[0], 1)[-1:] not in ([], self._steps[-1:]):
+            self._judge(self._doubts.pop(0))
+        if len(self._steps) > 600:
+            del self._steps[: min([200, *(self._steps.index(step) for step in self._doubts)])]
 
-    def _judge(self, until: int) -> None:
-        information = np.array([row[2] for row in self._recent])
-        for index in range(self._judged, until):
-            around = np.r_[
-                information[max(1, index - _WINDOW) : index], information[index + 1 : index + 1 + _WINDOW]
-            ]
-            if len(around) and information[index] < _MIN_DROP * np.percentile(around, 25):
-                if not self._is_flash(index):
-                    self._cuts.append(self._recent[index][0])
-
-    def _is_flash(self, index: int) -> bool:
-        """Whether some frame just before is much like some frame just after."""
-        time, _, across = self._recent[index]
-        near = self._recent[max(0, index - _WINDOW) : index + _WINDOW]
-        before = [levels for when, levels, _ in near if time - FLASH_SECONDS <= when < time]
-        after = [levels for when, levels, _ in near if time <= when < time + FLASH_SECONDS]
+    def has_left_scene(self) -> bool:
+        """Whether an unmistakable cut has outlasted any flash, so that no more frames are needed for it."""
         return any(
-            mutual_information(first, second) > 1.3 * across + 0.3 for first in before for second in after
+            step.difference > _NEW_SCENE
+            and self._steps[-1].time - step.time >= FLASH_SECONDS
+            and step.unexplained > _NEW_SCENE
+            and self._is_cut(step)
+            for step in self._doubts
         )
+
+    def finish(self) -> None:
+        while self._doubts:
+            self._judge(self._doubts.pop(0))
+
+    def _judge(self, step: Step) -> None:
+        if self._is_cut(step):
+            self.cuts.append(step.time)
+
+    def _is_cut(self, step: Step) -> bool:
+        sides = self._side(step, -1), self._side(step, 1)
+        if not _stands_out(step, sides[1]):
+            return False
+        if self._is_flash(step):
+            step.is_break = True
+            return False
+        usual = [[other for other in side if not other.is_break] for side in sides]
+        step.is_break = _loses_information(step, usual) and (
+            _is_new_view(step, usual) or _is_jump(step, usual)
+        )
+        return step.is_break
+
+    def _side(self, step: Step, direction: int) -> list[Step]:
+        """The steps before or after one, nearest first."""
+        place = len(self._steps) - 1 - self._steps[::-1].index(step)
+        side: list[Step] = []
+        for other in self._steps[place::direction][1:]:
+            if abs(other.time - step.time) > _WINDOW_SECONDS and len(side) >= _MIN_WINDOW_STEPS:
+                break
+            side.append(other)
+        return side
+
+    def _is_flash(self, step: Step) -> bool:
+        """Whether the picture from just before comes back just after."""
+        near = [other for other in self._steps if abs(other.time - step.time) <= FLASH_SECONDS]
+        pairs = [(step.before, other.after) for other in near if other.time > step.time]
+        pairs += [(other.before, step.after) for other in near if other.time < step.time]
+        likeliest = sorted(pairs, key=lambda pair: difference(*pair))[:2]
+        return any(unexplained_by_motion(*pair) < 0.5 * step.unexplained for pair in likeliest)
+
+
+def _stands_out(step: Step, side: list[Step]) -> bool:
+    """A cheap first test, which every cut passes."""
+    return not side or step.difference > min(1.4 * _level([other.difference for other in side]), 0.9)
+
+
+def _level(values: list[float]) -> float:
+    """The second highest, since the highest may be another cut."""
+    return sorted(values)[-2:][0] if values else 0.0
+
+
+def _loses_information(step: Step, sides: list[list[Step]]) -> bool:
+    """The paper's test, against the mean and deviation of the calmer side."""
+    losses = [[other.information_lost for other in side[:5]] for side in sides if side]
+    return not losses or any(step.information_lost > np.mean(side) + np.std(side) for side in losses)
+
+
+def _is_new_view(step: Step, sides: list[list[Step]]) -> bool:
+    """Much changes that motion cannot explain, and far more than in the steps around."""
+    if step.unexplained < _NEW_VIEW:
+        return False
+    adjacent = sorted(side[0].unexplained for side in sides if side)
+    if step.unexplained > _NEW_SCENE and step.unexplained > 4 * max(adjacent, default=0):
+        return True
+    # In violent motion the flow explains little, and the mutual information has to decide.
+    highest_loss = max((other.information_lost for side in sides for other in side[:5]), default=0)
+    factor = 1.7 if step.information_lost > max(highest_loss + 0.15, _ALL_LOST) else 2.6
+    return step.unexplained > factor * (max(_unexplained_level(side) for side in sides) + _NOISE)
+
+
+def _is_jump(step: Step, sides: list[list[Step]]) -> bool:
+    """Little changes, as between two takes from a tripod, but nothing else nearby comes close to it."""
+    others = [
+        other for side in sides for other in side if other.difference < max(_NEW_SCENE, 2 * step.difference)
+    ]
+    if len(others) < 2 * _MIN_WINDOW_STEPS or peak_difference(step.before, step.after) < _MIN_PEAK_LEVELS:
+        return False
+    # After dropped frames there is more time for things to move in.
+    highest = max(other.difference * max(1, step.seconds / other.seconds) ** 0.5 for other in others)
+    by_difference = step.difference / (highest + _NOISE)
+    by_residue = step.unexplained / (_unexplained_level(others) + _NOISE)
+    return by_difference > 2 and by_residue > 1.6 and by_difference * by_residue > 5.5
+
+
+def _unexplained_level(steps: list[Step]) -> float:
+    """Optical flow is costly, so only the nearest and the largest steps are measured."""
+    largest = sorted(steps, key=lambda step: -step.difference)[:3]
+    return _level([step.unexplained for step in {*steps[:1], *largest}])

@@ -3,35 +3,90 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vsum_core.footage.scan import Interval, Scan
+from vsum_core.footage.scan import Interval, Samples, Scan
 
-_ANOTHER_SCENE = 0.42  # in cosine distance between embeddings
-_PACKET_JUMP = 2.0
+_ANOTHER_SCENE = 0.5  # in cosine distance between embeddings
+_UNCHANGED = 0.07  # in thumbnail distance
+_PACKETS_AROUND = 12  # on each side
+_BLOCK = 4096
 
 
 def suspect_gaps(scan: Scan) -> list[Interval]:
-    """The gaps, not yet seen, whose two samples differ or whose packet sizes jump."""
+    """The gaps, not yet seen, whose two samples differ or whose packets hint at a cut."""
     gaps = scan.gaps()
     is_suspect = np.zeros(len(gaps), bool)
-    for times in (_sample_jumps(scan), _packet_jumps(scan)):
-        inside = times[(times > scan.start) & (times < scan.end + 3)]
-        is_suspect[np.searchsorted(gaps[:, 1], inside - 1e-3).clip(max=len(gaps) - 1)] = True
-    return [(start, end) for start, end in gaps[is_suspect].tolist() if not scan.has_seen(start, end)]
+    by_embedding, by_thumbnail = _distances(scan.samples)
+    hints = packet_jumps(scan)
+    # Before the first sample and after the last, nothing says that the picture stays the same.
+    has_changed = np.r_[True, by_thumbnail > _UNCHANGED, True]
+    hints = hints[has_changed[np.searchsorted(scan.samples.times, hints - 1e-3)]]
+    differs = (by_embedding > np.minimum(2 * _usual(by_embedding) + 0.06, _ANOTHER_SCENE)) | (
+        by_thumbnail > 2 * _usual(by_thumbnail) + 0.15
+    )
+    times = np.r_[hints, scan.samples.times[1:][differs]]
+    is_suspect[np.searchsorted(gaps[:-1, 1], times[times > scan.start + 1e-3] - 1e-3)] = True
+    return [(start, end) for start, end in gaps[is_suspect & ~_are_seen(scan, gaps)].tolist()]
 
 
-def _sample_jumps(scan: Scan) -> np.ndarray:
-    if len(scan.samples) < 2:
-        return np.empty(0)
-    directions = scan.samples.directions()
-    distance = 1 - (directions[1:] * directions[:-1]).sum(1)
-    usual = np.median(sliding_window_view(np.pad(distance, 3, "reflect"), 7), axis=1)
-    return scan.samples.times[1:][(distance > _ANOTHER_SCENE) | (distance > 2 * usual + 0.05)]
+def packet_jumps(scan: Scan) -> np.ndarray:
+    """The times of frames that cost the encoder far more than their neighbours, and of untimely keyframes."""
+    times, sizes, is_key = scan.frame_times, scan.packet_sizes.astype(np.float32), scan.is_keyframe
+    if is_key.mean() > 0.9:  # each frame is coded alone, so its size steps when its content does
+        steps = np.abs(np.diff(np.log(sizes + 1)))
+        rows, around = _peaks(steps)
+        return times[1:][rows[steps[rows] > 3 * np.sort(around)[:, -3] + 0.015]]
+    predicted, keys = np.flatnonzero(~is_key), np.flatnonzero(is_key)
+    rows, around = _peaks(sizes[predicted])
+    rows = predicted[rows]
+    # Where noise takes most of a steady bit rate, a cut adds only a few hundredths to its frame.
+    lower, level = np.sort(around)[:, [-6, -3]].T
+    jumps = sizes[rows] > np.minimum(1.05 * level + 5 * (level - lower), 2 * level)
+    lower, level = np.sort(around[:, :_PACKETS_AROUND])[:, [-4, -2]].T  # the new shot may stay costly
+    jumps |= sizes[rows] > 1.2 * level + 8 * (level - lower)
+    if len(keys):
+        jumps &= sizes[rows] > 0.1 * sizes[keys[np.searchsorted(keys[1:], rows)]]
+    spacing = np.diff(keys)
+    untimely = keys[1:][spacing < 0.9 * _usual(spacing)]
+    return np.union1d(times[rows[jumps]], times[untimely])
 
 
-def _packet_jumps(scan: Scan) -> np.ndarray:
-    predicted = ~scan.is_keyframe
-    sizes = scan.packet_sizes[predicted].astype(np.float32)
-    if len(sizes) < 8:
-        return np.empty(0)
-    usual = np.sort(sliding_window_view(np.pad(sizes, 12, "reflect"), 25), axis=1)[:, -4]
-    return scan.frame_times[predicted][sizes > _PACKET_JUMP * usual]
+def thumbnail_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Between two rows of thumbnails, whatever their exposure. Unrelated pictures give about 1.4."""
+    return np.sqrt(np.square(_standardised(first) - _standardised(second)).mean(1))
+
+
+def _standardised(thumbnails: np.ndarray) -> np.ndarray:
+    green = thumbnails[..., 1].reshape(len(thumbnails), -1).astype(np.float32)
+    green -= green.mean(1, keepdims=True)
+    return green / np.maximum(np.sqrt(np.square(green).mean(1, keepdims=True)), 4)
+
+
+def _distances(samples: Samples) -> tuple[np.ndarray, np.ndarray]:
+    """From each sample to the next, by embedding and by thumbnail."""
+    by_embedding, by_thumbnail = [np.empty(0)], [np.empty(0)]
+    for first in range(0, len(samples) - 1, _BLOCK):
+        block = samples[first : first + _BLOCK + 1]
+        directions = block.directions()
+        by_embedding.append(1 - np.einsum("ij,ij->i", directions[1:], directions[:-1]))
+        by_thumbnail.append(thumbnail_distance(block.thumbnails[1:], block.thumbnails[:-1]))
+    return np.concatenate(by_embedding), np.concatenate(by_thumbnail)
+
+
+def _usual(values: np.ndarray) -> np.ndarray:
+    return np.median(sliding_window_view(np.pad(values, 3, "reflect"), 7), axis=1) if len(values) else values
+
+
+def _peaks(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The row of the highest of every few values, and the values around each."""
+    if len(values) < _PACKETS_AROUND:
+        return np.empty(0, int), np.empty((0, 2 * _PACKETS_AROUND + 1))
+    blocks = np.pad(values, (0, -len(values) % _PACKETS_AROUND)).reshape(-1, _PACKETS_AROUND)
+    rows = blocks.argmax(1) + _PACKETS_AROUND * np.arange(len(blocks))
+    windows = sliding_window_view(np.pad(values, _PACKETS_AROUND, "reflect"), 2 * _PACKETS_AROUND + 1)
+    return rows, windows[rows]
+
+
+def _are_seen(scan: Scan, gaps: np.ndarray) -> np.ndarray:
+    """`Scan.has_seen`, for all gaps at once."""
+    starts, ends = np.array([(-np.inf, -np.inf), *scan.seen]).T
+    return gaps[:, 1] - 1e-3 <= ends[np.searchsorted(starts, gaps[:, 0] + 1e-3, "right") - 1]
