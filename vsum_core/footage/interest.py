@@ -64,10 +64,12 @@ def _people(close_ups: np.ndarray, timeline: Timeline) -> np.ndarray:
 
 def _accident(scans: Sequence[Scan]) -> np.ndarray:
     """A covered lens, lost focus or a whip pan would otherwise pass for novelty and action."""
-    blank = np.interp(measured(scans, "edge_density"), [0.001, 0.005], [1.0, 0])
-    blurred = np.interp(measured(scans, "sharpness"), [0.25, 0.4], [0.8, 0])
+    contrast = measured(scans, "contrast")
+    blank = np.interp(contrast, [0.005, 0.02], [1.0, 0])
+    soft = np.interp(measured(scans, "sharpness"), [0.25, 0.4], [0.6, 0])
+    shapeless = np.interp(measured(scans, "edge_density") / (contrast + 1e-3), [0.05, 0.09], [1.0, 0])
     whipped = np.interp(camera_speed(scans), [0.8, 2], [0, 0.6])
-    return np.maximum.reduce([blank, blurred, whipped])
+    return np.maximum.reduce([blank, soft, shapeless, whipped])
 
 
 def _heard(scan: Scan, sound: Sound | None) -> np.ndarray:
