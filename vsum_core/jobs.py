@@ -27,6 +27,14 @@ def settings_from(changes: dict[str, Any], base: Settings | None = None) -> Sett
         changes[name] = [
             Span(os.fspath(span)) if isinstance(span, str | os.PathLike) else span for span in spans
         ]
+        for span in changes[name]:
+            # A slip in the name would let through the very footage that was not to be used.
+            if (
+                isinstance(span, Span)
+                and not os.path.isfile(span.path)
+                and span not in getattr(base, name, ())
+            ):
+                raise VsumError(f"cannot {name} {span.path}: no such file")
     settings = from_plain(to_plain(base or Settings()) | to_plain(changes), Settings)
     return replace(settings, include=_located(settings.include), exclude=_located(settings.exclude))
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from vsum_core.analysis.analyst import Analyst
 from vsum_core.edit import Skipped, Source
-from vsum_core.errors import VsumError
 from vsum_core.footage.interest import interest_of
 from vsum_core.footage.shoot import Shoot, scan_footage
 from vsum_core.footage.shots import Shot, shots_of, with_every_cut
@@ -68,13 +67,12 @@ def interest_curve(
         return _curves(_scan_one(video, analyst, thorough, notify), analyst).popitem()[1]
 
 
-def interest_curves(sources: Sequence[Source], *, progress: Progress = no_progress) -> list[Curve | None]:
+def interest_curves(
+    sources: Sequence[Source], *, thorough: bool = False, progress: Progress = no_progress
+) -> list[Curve | None]:
     """Scores that compare across the sources. One that cannot be read has no curve."""
-    try:
-        with Analyst(progress=progress) as analyst:
-            curves = _curves(scan_footage(sources, analyst, Settings()), analyst)
-    except VsumError:
-        curves = {}
+    with Analyst(progress=progress) as analyst:
+        curves = _curves(scan_footage(sources, analyst, Settings(thorough=thorough)), analyst)
     return [curves.get(index) for index in range(len(sources))]
 
 

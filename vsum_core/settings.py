@@ -64,7 +64,10 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.duration is not None:
-            duration_in_seconds(self.duration, footage_seconds=1.0)
+            try:
+                duration_in_seconds(self.duration, footage_seconds=1.0)
+            except VsumError as error:
+                raise VsumError(f"duration: {error}") from None
         if self.tempo_factor not in (0.5, 1, 2):
             raise VsumError(f"tempo_factor must be 0.5, 1 or 2, not {self.tempo_factor:g}")
 
@@ -86,10 +89,10 @@ def parse_seconds(text: str) -> float:
 def duration_in_seconds(duration: str, *, footage_seconds: float) -> float:
     if share := re.fullmatch(rf"\s*({_NUMBER})\s*%\s*", duration):
         if not 0 < float(share[1]) <= 100:
-            raise VsumError(f"the duration {duration} must be a share above 0% and up to 100%")
+            raise VsumError(f"{duration} must be a share above 0% and up to 100%")
         return footage_seconds * float(share[1]) / 100
     if (seconds := parse_seconds(duration)) <= 0:
-        raise VsumError(f"the duration {duration} must be above zero")
+        raise VsumError(f"{duration} must be above zero")
     return seconds
 
 

@@ -1,0 +1,43 @@
+from fractions import Fraction
+
+import pytest
+
+from vsum_core import VsumError
+from vsum_core.jobs import settings_from
+from vsum_core.settings import duration_in_seconds, parse_fps
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds"),
+    [
+        ("60s", 60),
+        ("2.5", 2.5),
+        ("2m", 120),
+        ("1m30s", 90),
+        ("2 min", 120),
+        ("1:30", 90),
+        ("1:00:05", 3605),
+        ("15%", 30),
+    ],
+)
+def test_durations(text, seconds):
+    assert duration_in_seconds(text, footage_seconds=200) == seconds
+
+
+@pytest.mark.parametrize("text", ["", "0", "-5s", "120%", "0%", "nan", "1,5", "5 frames"])
+def test_bad_durations(text):
+    with pytest.raises(VsumError):
+        duration_in_seconds(text, footage_seconds=200)
+
+
+@pytest.mark.parametrize(
+    ("given", "rate"),
+    [(25, "25"), ("29.97", "30000/1001"), (23.976, "24000/1001"), ("23.98", "24000/1001"), (12.5, "25/2")],
+)
+def test_frame_rates(given, rate):
+    assert parse_fps(given) == Fraction(rate)
+
+
+def test_a_misspelt_setting_is_named():
+    with pytest.raises(VsumError, match="'paace' is not a setting"):
+        settings_from({"paace": 2})
