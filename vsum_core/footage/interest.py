@@ -21,6 +21,8 @@ _ORDINARY_SPEED = 0.15  # long sides of the picture a second, like the speeds be
 _IDLE_SPEED = 0.05
 _BRISK_PAN_SPEED = 0.4
 _PEOPLE_WEIGHT = 0.22
+_ACCIDENT_COST = 0.6  # on top of all that the moment had gained
+_ROUNDING_EDGES = 1 / 255  # what even a smooth picture has
 _SOUND_WEIGHT = 0.4
 _EVENT_REACH_SECONDS = 0.5
 _SCORE_PER_LOG_ODDS = 0.25
@@ -37,13 +39,9 @@ def interest_by(model: Model, scans: Sequence[Scan], sounds: Sequence[Sound | No
     learned = model.scores(features)
     learned -= (1 - _TRUST_BETWEEN_REELS) * timeline.reel_means(learned)
     heard = np.concatenate([_heard(scan, sound) for scan, sound in zip(scans, sounds, strict=True)])
-    scores = (
-        learned
-        + _action(scans, features)
-        + _people(close_up(features, model.close_up_bias), timeline)
-        - timeline.smoothed(_accident(scans), 0.5)
-        + _SOUND_WEIGHT * heard
-    )
+    people = _people(close_up(features, model.close_up_bias), timeline)
+    scores = timeline.centred(learned + _action(scans, features) + people + _SOUND_WEIGHT * heard)
+    scores -= timeline.smoothed(_accident(scans), 0.5) * (np.maximum(scores, 0) + _ACCIDENT_COST)
     return timeline.by_reel(sigmoid(timeline.centred(scores) / _SCORE_PER_LOG_ODDS))
 
 
@@ -63,11 +61,12 @@ def _people(close_ups: np.ndarray, timeline: Timeline) -> np.ndarray:
 
 
 def _accident(scans: Sequence[Scan]) -> np.ndarray:
-    """A covered lens, lost focus or a whip pan would otherwise pass for novelty and action."""
+    """0 to 1. A covered lens, lost focus or a whip pan would otherwise pass for novelty and action."""
     contrast = measured(scans, "contrast")
     blank = np.interp(contrast, [0.005, 0.02], [1.0, 0])
     soft = np.interp(measured(scans, "sharpness"), [0.25, 0.4], [0.6, 0])
-    shapeless = np.interp(measured(scans, "edge_density") / (contrast + 1e-3), [0.05, 0.09], [1.0, 0])
+    detail = (measured(scans, "edge_density") - _ROUNDING_EDGES) / (contrast + 1e-3)
+    shapeless = np.interp(detail, [0.025, 0.06], [1.0, 0])
     whipped = np.interp(camera_speed(scans), [0.8, 2], [0, 0.6])
     return np.maximum.reduce([blank, soft, shapeless, whipped])
 
