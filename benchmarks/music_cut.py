@@ -39,7 +39,8 @@ def exact_against_greedy(data: Path) -> None:
                 ours, theirs = total_reward(problem, exact), total_reward(problem, greedy)
                 unfinished = " (ran out of footage)" * (greedy[-1].last < exact[-1].last)
                 print(
-                    f"  {folder:8}{path.stem:18} exact {ours:6.1f} in {seconds * 1000:3.0f} ms, greedy {theirs:6.1f}{unfinished}"
+                    f"  {folder:8}{path.stem:18} exact {ours:6.1f} in {seconds * 1000:3.0f} ms,",
+                    f"greedy {theirs:6.1f}{unfinished}",
                 )
                 assert ours >= theirs - 1e-2
 
@@ -72,7 +73,8 @@ def quick_against_thorough(data: Path, footage: list[Path]) -> None:
 
         average = np.mean(np.concatenate([curve.scores for curve in curves]))
         print(
-            f"  {song.stem:18} interest: quick {worth(quick):.3f}, thorough {worth(thorough):.3f}, all footage {average:.3f}"
+            f"  {song.stem:18} interest: quick {worth(quick):.3f}, thorough {worth(thorough):.3f},",
+            f"all footage {average:.3f}",
         )
 
 

@@ -31,7 +31,7 @@ def settings_from(changes: dict[str, Any], base: Settings | None = None) -> Sett
             # A slip in the name would let through the very footage that was not to be used.
             if (
                 isinstance(span, Span)
-                and not os.path.isfile(span.path)
+                and not os.path.lexists(span.path)
                 and span not in getattr(base, name, ())
             ):
                 raise VsumError(f"cannot {name} {span.path}: no such file")

@@ -73,3 +73,11 @@ def test_a_camera_preview_stands_in_only_if_it_matches(seed, seconds, is_used, t
     (reel,) = scan(tmp_path).reels
     assert reel.info.path == original
     assert reel.scan.info.path.endswith(".LRV") == is_used
+
+
+def test_a_large_steady_video_is_sampled_sparsely_but_a_blurred_second_is_seen(tmp_path):
+    still = scene(0, size=(1440, 720), speed=0)(0)
+    blurred = cv2.blur(still, (61, 61))
+    video = write_video(tmp_path / "a.mp4", lambda t: blurred if 8.6 < t < 9.4 else still, 24, rate=2, gop=2)
+    times = scan(video).reels[0].scan.samples.times
+    assert 9 in times and len(times) < 17

@@ -1,16 +1,19 @@
 import socket
 import struct
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
 import av
 import numpy as np
 import pytest
+from av.codec.hwaccel import hwdevices_available
 
 from tests.synthetic import beep, numbered, read_number, scene, write_song, write_video
 from vsum_core import VsumError
 from vsum_core.media.audio import read_audio
 from vsum_core.media.frames import Scaler, frames_between
+from vsum_core.media.hardware import quickest_device
 from vsum_core.media.probe import probe
 
 DRAW = numbered(scene(0), 30)
@@ -137,3 +140,10 @@ def test_a_playlist_opens_no_connection_and_no_other_file(suffix, tmp_path):
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
+
+
+def test_a_device_that_is_not_there_leaves_the_processor_to_decode(tmp_path):
+    info = probe(write_video(tmp_path / "a.mp4", DRAW, 2))
+    assert str(quickest_device(info)["device"]) in ("", *hwdevices_available())
+    for device in ("no such device", *hwdevices_available()):
+        assert number_at(replace(info, device=device), 1.5) == 45

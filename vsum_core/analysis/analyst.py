@@ -56,7 +56,7 @@ class Analyst:
 
     def __init__(self, *, progress: Progress = no_progress, executor: Executor | None = None) -> None:
         self.progress = progress
-        self._executor, self._is_local = executor, executor is None
+        self._executor, self.is_local = executor, executor is None
         self._capacity = _IN_FLIGHT_ON_A_CLUSTER
         self._cache_limit = cache.size_limit()
         self._files: dict[str, tuple[str, tuple[int, int]]] = {}
@@ -149,7 +149,7 @@ class Analyst:
         finished, fault = [], None
         for future in done:
             error = future.exception()
-            if isinstance(error, BrokenExecutor) and self._is_local:
+            if isinstance(error, BrokenExecutor) and self.is_local:
                 fault = "it crashes the decoder"
                 continue
             finished.append(task := self._running.pop(future))
@@ -159,7 +159,7 @@ class Analyst:
         longest = max((task.seconds for task in self._running.values()), default=0)
         if (
             not done
-            and self._is_local
+            and self.is_local
             and stalled_for > PATIENCE_SECONDS + PATIENCE_PER_MEDIA_SECOND * longest
         ):
             fault = "the decoder hangs on it"
@@ -189,7 +189,7 @@ class Analyst:
             raise outcome
 
     def _stop_workers(self) -> None:
-        if not self._is_local:
+        if not self.is_local:
             for future in self._running:
                 future.cancel()
         elif self._executor:

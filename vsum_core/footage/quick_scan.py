@@ -16,9 +16,10 @@ from vsum_core.media.timestamps import TOLERANCE, packets_from
 _MIN_SPACING_SECONDS = 0.9
 _MAX_REORDERED_PACKETS = 18
 # In long, large videos every other keyframe is decoded only if its neighbours differ by this much.
-_WORTH_A_SAMPLE_BETWEEN = 0.45
+_WORTH_A_SAMPLE_BETWEEN = 0.7
+_SIZE_TOLERANCE = 1.25
 _MAX_SKIPPED_SECONDS = 2.3
-_LONG_SECONDS = 60
+_LONG_SECONDS = 20
 
 _PacketRow = tuple[float, int, bool]
 
@@ -38,16 +39,20 @@ def scan_keyframes(info: VideoInfo, start: float, end: float) -> Arrays:
     table: list[_PacketRow] = []
     sampler = Sampler(info)
     may_skip = info.is_large and info.duration > _LONG_SECONDS
-    last_time, last_thumbnail, passed_over = -np.inf, None, None
+    last, last_thumbnail, passed_over = None, None, None
     for head in _heads(info, start, end, table):
-        elapsed = head.time - last_time
-        if may_skip and not passed_over and 2 * elapsed < _MAX_SKIPPED_SECONDS and head.time + elapsed < end:
+        elapsed = head.time - last.time if last else np.inf
+        if may_skip and not passed_over and 2 * elapsed < _MAX_SKIPPED_SECONDS:
             passed_over = head
             continue
         thumbnail = _measure(head, sampler)
-        if passed_over and (elapsed > _MAX_SKIPPED_SECONDS or _differ(last_thumbnail, thumbnail)):
-            _measure(passed_over, sampler)
-        last_time, last_thumbnail, passed_over = head.time, thumbnail, None
+        if last and passed_over:
+            is_steady = _is_between(last, passed_over, head) and not _differ(last_thumbnail, thumbnail)
+            if elapsed > _MAX_SKIPPED_SECONDS or not is_steady:
+                _measure(passed_over, sampler)
+        last, last_thumbnail, passed_over = head, thumbnail, None
+    if passed_over:
+        _measure(passed_over, sampler)
     times, sizes, keys = np.array(sorted(table), np.float64).reshape(-1, 3).T
     return {
         "frame_times": times,
@@ -91,3 +96,9 @@ def _differ(first: np.ndarray | None, second: np.ndarray | None) -> bool:
     if first is None or second is None:
         return True
     return bool(np.abs(first.astype(np.float32) - second).mean() > _WORTH_A_SAMPLE_BETWEEN * first.std())
+
+
+def _is_between(before: _Head, middle: _Head, after: _Head) -> bool:
+    """Blur, darkness and sudden movement all show in a keyframe's size, without decoding it."""
+    smaller, larger = sorted(head.packets[0].size for head in (before, after))
+    return smaller / _SIZE_TOLERANCE < middle.packets[0].size < larger * _SIZE_TOLERANCE

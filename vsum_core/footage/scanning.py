@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice, pairwise
 
 import numpy as np
@@ -16,6 +17,7 @@ from vsum_core.media.info import VideoInfo
 # The unit of work and of the cache. It is fixed, so that trims and whole files share their results.
 CHUNK_SECONDS = 30.0
 _MAX_GAP_SECONDS = 3.1  # where keyframes are further apart, the frames between them are decoded
+_WORTH_A_TRIAL_SECONDS = 120
 _TRIM_MARGIN_SECONDS = _MAX_GAP_SECONDS
 
 Stretch = tuple[VideoInfo, float, float]
@@ -26,6 +28,7 @@ def scan_stretches(
 ) -> list[Scan | VsumError]:
     """A scan of each stretch, or the error that names what is wrong with its file."""
     embedding_graph()  # if the weights are missing, say so once and before the work
+    stretches = _on_quickest_devices(stretches, analyst)
     plans = [_keyframe_tasks(*stretch) for stretch in stretches]
     outcomes = run_in_groups(plans, analyst, "Scanning")
     scans: list[Scan | VsumError] = []
@@ -80,6 +83,30 @@ def chunks_of(info: VideoInfo, start: float, end: float) -> list[Interval]:
 def _all_or_error(outcomes: list[Outcome]) -> list[Arrays] | VsumError:
     results = [outcome for outcome in outcomes if not isinstance(outcome, VsumError)]
     return next((outcome for outcome in outcomes if isinstance(outcome, VsumError)), results)
+
+
+def _on_quickest_devices(stretches: Sequence[Stretch], analyst: Analyst) -> Sequence[Stretch]:
+    """Try the hardware once for each kind of video of which there is enough to repay the trial."""
+    kinds: dict[tuple[str, int, int, str | None], list[Stretch]] = {}
+    for stretch in stretches:
+        info = stretch[0]
+        if info.is_large and analyst.is_local:
+            kinds.setdefault((info.codec, info.width, info.height, info.hdr), []).append(stretch)
+    groups = [
+        group
+        for group in kinds.values()
+        if sum(end - start for _, start, end in group) > _WORTH_A_TRIAL_SECONDS
+    ]
+    trials = analyst.run(
+        [Task("vsum_core.media.hardware:quickest_device", group[0][0]) for group in groups], "Reading files"
+    )
+    devices = {
+        info: str(trial["device"])
+        for group, trial in zip(groups, trials, strict=True)
+        if not isinstance(trial, VsumError)
+        for info, _, _ in group
+    }
+    return [(replace(info, device=devices.get(info, "")), start, end) for info, start, end in stretches]
 
 
 def _keyframe_tasks(info: VideoInfo, start: float, end: float) -> list[Task]:

@@ -1,10 +1,11 @@
 """Opening a media file safely, and naming the cause when that fails."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import av
+from av.codec.hwaccel import HWAccel
 from av.container import InputContainer
 from av.stream import Stream
 
@@ -29,13 +30,13 @@ _MAX_BAD_READS = 100
 
 
 @contextmanager
-def open_media(path: str, *, trust_headers: bool = True) -> Iterator[InputContainer]:
+def open_media(path: str, *, trust_headers: bool = True, device: str = "") -> Iterator[InputContainer]:
     """Open a local file. Any fault of FFmpeg's inside the block becomes a `VsumError` that names it."""
     require_file(path)
     headers_suffice = trust_headers and path.lower().endswith(_WELL_DESCRIBED)
     options = _OPTIONS | ({"skip_frame": "all"} if headers_suffice else {})
     try:
-        with av.open(f"file:{path}", options=options) as container:
+        with _opened(f"file:{path}", options, device) as container:
             yield container
     except av.FFmpegError as error:
         raise VsumError(f"{path}: {_cause(path, error)}") from None
@@ -51,6 +52,13 @@ def packets(container: InputContainer, stream: Stream) -> Iterator[av.Packet]:
             continue
         except av.EOFError:
             return
+
+
+def _opened(url: str, options: dict[str, str], device: str) -> InputContainer:
+    if device:
+        with suppress(av.FFmpegError, RuntimeError, ValueError):  # the device is absent or busy
+            return av.open(url, "r", options=dict(options), hwaccel=HWAccel(device))
+    return av.open(url, "r", options=options)
 
 
 def _cause(path: str, error: av.FFmpegError) -> str:

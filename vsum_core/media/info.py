@@ -26,6 +26,7 @@ class VideoInfo:
     audio_offset: float = 0.0  # source time of the first sample of sound
     notice: str | None = None
     container: str = ""  # FFmpeg's name for the format
+    device: str = ""  # the hardware to decode it on, if any
 
     @property
     def is_large(self) -> bool:

@@ -33,7 +33,7 @@ def packets_from(info: VideoInfo, start: float) -> Iterator[TimedPacket]:
     """Packets with their source times, from a keyframe that is shown at `start` or before it."""
     # MPEG streams have no index, and other files index by decoding time, so a seek can land late.
     for lead in (0, 1, 4, 16, start + 1):
-        with open_media(info.path) as container:
+        with open_media(info.path, device=info.device) as container:
             stream = container.streams[info.stream]
             assert isinstance(stream, VideoStream) and stream.time_base
             from_the_top = start - lead <= 0

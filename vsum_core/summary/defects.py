@@ -8,7 +8,7 @@ from vsum_core.rushes.junk import junk_reasons
 from vsum_core.summary.curves import moving_mean
 
 # Sharpness is about 0.25 in a picture with no detail at all, 0.3 out of focus, and 0.4 or more in focus.
-_NO_DETAIL, _OUT_OF_FOCUS, _IN_FOCUS = 0.25, 0.33, 0.42
+_NO_DETAIL, _OUT_OF_FOCUS, _IN_FOCUS = 0.25, 0.34, 0.42
 _SHARE_OF_USUAL_DETAIL = 0.35
 _WHIP_SPEED = 1.1  # picture widths a second
 _WHIP_SECONDS = 0.5
