@@ -9,7 +9,7 @@ import torch
 from training.beats.clips import Clip
 from training.beats.filters import HIGHEST_HZ, LOWEST_HZ
 from training.beats.score import pick
-from vsum_core.music.network import input_features
+from vsum_core.music.features import input_features
 from vsum_core.music.signals import moving_mean
 from vsum_core.music.spectrum import FRAME_RATE, MEL_BANDS
 
@@ -24,7 +24,7 @@ STEM_LEFT_OUT = np.array([0.06, 0.06, 0.04, 0.15])
 
 class Augmenter:
     def __init__(self, rng: np.random.Generator, speech: Clip, songs: list[Clip]) -> None:
-        """`speech` and the lead stems of `songs` are laid over other clips, as voices that ignore the beat."""
+        """`speech` and the lead stems of `songs` are laid over other clips, out of time."""
         self.rng, self.speech, self.songs = rng, speech, songs
         self.grain = rng.gamma(4, 0.25, (20 * FRAMES, MEL_BANDS)).astype(np.float32)
 

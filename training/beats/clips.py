@@ -12,7 +12,7 @@ STEMS = ("drums", "bass", "harmony", "lead")
 
 @dataclass(frozen=True)
 class Clip:
-    """Mel magnitudes with their labels. A recording has one stem, and a rendered clip one for each of STEMS."""
+    """Mel magnitudes with their labels. A recording has one stem, and a rendered clip has STEMS."""
 
     stems: np.ndarray  # (stems, frames, bands), float16
     beats: np.ndarray  # seconds

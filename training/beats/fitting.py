@@ -84,4 +84,4 @@ def _losses(outputs: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
         outputs[..., :2], wanted[..., :2], weights[..., :2], reduction="none"
     ).mean(dim=(0, 1))
     phases = ((outputs - wanted).square() * weights)[..., 2:].mean()
-    return torch.stack([events[0], 2 * events[1], 0.2 * phases])
+    return torch.stack([events[0], 3 * events[1], 0.2 * phases])

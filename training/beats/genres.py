@@ -1,7 +1,7 @@
 """What the bands play.
 
 A pattern is one bar, with a character for each step. A digit is the odds, out of nine, that a song plays
-that step, and a dot means never. Alternatives are separated by spaces. Twelve steps in four beats are triplets.
+that step, and a dot means never. Spaces separate alternatives. Twelve steps in four beats are triplets.
 """
 
 from __future__ import annotations

@@ -48,6 +48,7 @@ class BeatNetwork(nn.Module):
         self.patches = Convolution(16, 32, (3, 2))
         self.regions = Convolution(32, 32, (1, 3), stride=2)
         self.merge = nn.Linear(9 * 32, FINE)
+        self.novelty = nn.Linear(16, FINE)
         self.fine = nn.Sequential(*(Residual(FINE, 3, dilation) for dilation in FINE_DILATIONS))
         self.down = nn.Linear(2 * FINE, COARSE)
         self.coarse = nn.Sequential(*(Residual(COARSE, 5, dilation) for dilation in COARSE_DILATIONS))
@@ -58,8 +59,8 @@ class BeatNetwork(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         batch, frames = features.shape[:2]
-        regions = self.regions(self.patches(features).relu()).relu()
-        fine = self.fine(self.merge(regions.flatten(2)))
+        regions = self.regions(self.patches(features[:, :, :-1]).relu()).relu()
+        fine = self.fine(self.merge(regions.flatten(2)) + self.novelty(features[:, :, -1]))
         coarse = self.coarse(self.down(fine.reshape(batch, frames // 2, -1)))
         coarse = torch.cat([coarse, self.lstm(coarse)[0]], dim=2)
         return self.head(self.last(fine + self.up(coarse).reshape(fine.shape)))

@@ -27,7 +27,7 @@ RENDERED_SHARES = {
     "speech": 0.01,
 }
 # Steps, first and last learning rate, and the share of soundtracks, which each stage labels afresh.
-STAGES = ((7000, (2.5e-3, 1.5e-3), 0.0), (10000, (1.8e-3, 1.0e-3), 0.3), (12000, (1.2e-3, 1e-4), 0.35))
+STAGES = ((7000, (2.5e-3, 1.5e-3), 0.0), (8000, (1.6e-3, 0.9e-3), 0.3), (12000, (1.2e-3, 1e-4), 0.35))
 ADAPTATION_STEPS, ADAPTATION_RATES, GTZAN_SHARE = 600, (5e-4, 1e-4), 0.4
 
 log = logging.getLogger(__name__)
@@ -37,6 +37,7 @@ class Curriculum:
     def __init__(self, clips: Path, finished: Path) -> None:
         self.rendered = {kind: load_clips(clips / kind) for kind in RENDERED_SHARES}
         self.soundtracks, self.finished = clips / "soundtracks", finished
+        self.labelled_by_stage: dict[int, list[Clip]] = {}
 
     def pretrain(self) -> Weights:
         """Train on everything but GTZAN."""
@@ -44,7 +45,7 @@ class Curriculum:
         for number, (steps, rates, share) in enumerate(STAGES):
             path = self.finished / f"{number}.npz"
             if not path.exists():
-                real = [(share, self._labelled_soundtracks(weights))] if share else []
+                real = [(share, self._labelled_soundtracks(number - 1))] if share else []
                 _save(self._fit(weights or None, real, steps, rates, seed=number), path)
             weights = load_weights(path)
         return weights
@@ -52,7 +53,7 @@ class Curriculum:
     def adapt_to_gtzan(self, weights: Weights, data: Path) -> None:
         """Write a model for each fold that has not heard it, and the shipped one, which has heard all."""
         excerpts = [(read_labelled(path), fold) for path, fold in gtzan_folds(data).items()]
-        soundtracks = self._labelled_soundtracks(weights)
+        soundtracks = self._labelled_soundtracks(len(STAGES) - 2)
         for held_out in (None, *range(FOLDS)):
             real = [(GTZAN_SHARE, [clip for clip, fold in excerpts if fold != held_out]), (0.2, soundtracks)]
             adapted = self._fit(weights, real, ADAPTATION_STEPS, ADAPTATION_RATES, seed=len(STAGES))
@@ -67,13 +68,17 @@ class Curriculum:
         augmenter = Augmenter(np.random.default_rng(seed), self.rendered["speech"][0], self.rendered["band"])
         return fit(start, [*real, *rendered], augmenter, steps=steps, rates=rates)
 
-    def _labelled_soundtracks(self, weights: Weights) -> list[Clip]:
-        tracks = load_clips(self.soundtracks)
+    def _labelled_soundtracks(self, stage: int) -> list[Clip]:
+        """The soundtracks as labelled by the model that a stage ended with."""
+        if stage in self.labelled_by_stage:
+            return self.labelled_by_stage[stage]
+        weights, tracks = load_weights(self.finished / f"{stage}.npz"), load_clips(self.soundtracks)
         clips = [clip for track in tracks for clip in label(track, weights)]
         with_bars = [clip for clip in clips if clip.places.any()]
         for name, kept in (("soundtracks", tracks), ("on a grid", clips), ("with bars", with_bars)):
             hours = sum(clip.stems.shape[1] for clip in kept) / FRAME_RATE / 3600
             log.info("%s: %d clips, %.1f hours", name, len(kept), hours)
+        self.labelled_by_stage[stage] = clips
         return clips
 
 

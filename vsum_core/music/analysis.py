@@ -38,15 +38,18 @@ def analyse_song(
     )
     registers = dynamics.register_levels(spectrum.mel)
     drops = dynamics.find_drops(registers, downbeats)
+    end = min(dynamics.resolved_end(spectrum.mel), spectrum.duration)
     return Song(
         duration=spectrum.duration,
         beats=beats,
         downbeats=downbeats,
-        sections=find_sections(registers, spectrum.chroma, downbeats, drops, spectrum.duration),
+        sections=find_sections(
+            registers, spectrum.chroma, downbeats, drops, end=end, duration=spectrum.duration
+        ),
         drops=drops,
         accents=dynamics.find_accents(registers),
         loudness=dynamics.loudness_curve(registers),
-        end=min(dynamics.resolved_end(spectrum.mel), spectrum.duration),
+        end=end,
     )
 
 

@@ -13,7 +13,8 @@ SILENT_POWER = 1e-9  # -90 dBFS, about the dither of a 16-bit file
 AUDIBLE_DB = -50.0  # this and the levels below are relative to the song's loud passages
 RESOLVED_DB = -30.0
 LOUDNESS_RANGE_DB = 30.0
-ACCENT_DB = 4.0  # how far an accent exceeds the strong hits around it
+ACCENT_RATIO = 1.25  # of an accent's attack to the strong attacks around it
+EDGE_FRAMES = 3  # a file that starts or stops in mid-sound clicks there
 DROP_DB = 4.5
 DROP_CONTEXT = 2  # bars compared on each side of a drop
 DROP_SPACING = 4  # bars
@@ -62,10 +63,13 @@ def find_accents(registers: np.ndarray) -> np.ndarray:
     attack = np.maximum(np.diff(heard, axis=0, prepend=heard[:1]), 0).mean(axis=1)
     attack = moving_mean(attack, 1)
     peaks = moving_max(attack, FRAME_RATE // 2)
-    usual = np.maximum(moving_mean(peaks, 4 * FRAME_RATE), 0.5 * np.percentile(peaks, 90))
+    # The busier side sets the standard, so that a plain hit next to a silence is no accent.
+    sides = moving_max(moving_mean(peaks, 2 * FRAME_RATE), 2 * FRAME_RATE)
+    usual = np.maximum(sides, 0.5 * np.percentile(peaks, 90))
     # The floor keeps the flutter of a drone or of noise from counting as attacks.
     floor = 0.08 * np.percentile(heard.mean(axis=1), 95)
-    stands_out = attack > np.maximum(usual * 10 ** (0.03 * ACCENT_DB), floor)
+    stands_out = attack > np.maximum(usual * ACCENT_RATIO, floor)
+    stands_out[:EDGE_FRAMES] = stands_out[-EDGE_FRAMES:] = False
     return np.flatnonzero((attack == peaks) & stands_out) / FRAME_RATE
 
 

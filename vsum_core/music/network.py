@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vsum_core.music.features import input_features
+
 WEIGHTS_PATH = Path(__file__).with_name("weights.npz")
 FINE_DILATIONS = (1, 3)
 COARSE_DILATIONS = (1, 3, 9, 2, 6, 18)
-PATCH_BANDS = 4
-CHANGE_SPANS = (8, 32)  # frames
 WINDOW_FRAMES = 1000
 CONTEXT_FRAMES = 150  # at each end of a window, seen but taken from the neighbouring window
 WINDOWS_AT_ONCE = 8
@@ -58,22 +58,6 @@ def beat_evidence(mel: np.ndarray, weights: Weights | None = None) -> Evidence:
     return Evidence(*(total / total_trust)[: len(mel)].T)
 
 
-def input_features(magnitude: np.ndarray) -> np.ndarray:
-    """Each band's level, its rise, and its change over CHANGE_SPANS; shape (frames, patches, 16).
-
-    Levels are relative to the band's own mean, which removes the gain and most of the equalisation.
-    """
-    means = magnitude.mean(axis=0)
-    level = np.log1p(magnitude * (3 / (means**0.7 * means.mean() ** 0.3 + 0.02 * means.mean() + 1e-12)))
-    features = [level - 1.2, 3 * np.maximum(np.diff(level, axis=0, prepend=level[:1]), 0)]
-    count, margin = len(level), max(CHANGE_SPANS)
-    sums = np.cumsum(np.pad(level, ((margin + 1, margin), (0, 0)), mode="edge"), axis=0)
-    for span in CHANGE_SPANS:
-        before, now, after = (sums[margin + offset :][:count] for offset in (-span, 0, span))
-        features.append((after - 2 * now + before) * (2.5 / span))
-    return np.concatenate([feature.reshape(count, -1, PATCH_BANDS) for feature in features], axis=2)
-
-
 def forward(features: np.ndarray, weights: Weights) -> np.ndarray:
     """From features of shape (windows, an even number of frames, ...) to log-odds (windows, frames, 2)."""
     windows, frames = features.shape[:2]
@@ -89,11 +73,12 @@ def forward(features: np.ndarray, weights: Weights) -> np.ndarray:
 
 
 def _front_end(features: np.ndarray, weights: Weights) -> np.ndarray:
-    pairs = np.concatenate([features[:, :, :-1], features[:, :, 1:]], axis=3)
+    pairs = np.concatenate([features[:, :, :-2], features[:, :, 1:-1]], axis=3)
     patches = np.maximum(_dense(_taps(pairs, 3, 1), weights, "patches"), 0)
     triples = np.concatenate([patches[:, :, :-2:2], patches[:, :, 1:-1:2], patches[:, :, 2::2]], axis=3)
     regions = np.maximum(_dense(triples, weights, "regions"), 0)
-    return _dense(regions.reshape(*regions.shape[:2], -1), weights, "merge")
+    merged = _dense(regions.reshape(*regions.shape[:2], -1), weights, "merge")
+    return merged + _dense(features[:, :, -1], weights, "novelty")
 
 
 def _residual(series: np.ndarray, weights: Weights, name: str, dilation: int) -> np.ndarray:

@@ -58,10 +58,11 @@ def _band_power(samples: np.ndarray) -> np.ndarray:
     bins = np.fft.rfft(sliding_window_view(samples, WINDOW, axis=1)[:, ::HOP] * taper)
     # Channels are averaged as power, not as samples, so that opposite phases cannot cancel.
     power = (bins.real**2 + bins.imag**2).mean(axis=0, dtype=np.float32)
-    return power @ _filters()
+    return power @ filter_banks()
 
 
 @cache
-def _filters() -> np.ndarray:
+def filter_banks() -> np.ndarray:
+    """The matrix from FFT bins to the mel bands and then the twelve pitch classes."""
     with np.load(FILTERS_PATH) as banks:
         return np.concatenate([banks["mel"], banks["chroma"]]).T
