@@ -89,8 +89,10 @@ def in_sequencer(scene: Scene) -> Iterator[None]:
         area.type = "SEQUENCE_EDITOR"
     region = next(region for region in area.regions if region.type == "WINDOW")
     try:
-        with bpy.context.temp_override(
-            window=window, area=area, region=region, scene=scene, sequencer_scene=scene
+        # In two steps, since overriding the window also brings in the window's scene.
+        with (
+            bpy.context.temp_override(window=window, area=area, region=region),
+            bpy.context.temp_override(scene=scene, sequencer_scene=scene),
         ):
             yield
     finally:
