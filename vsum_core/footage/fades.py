@@ -42,6 +42,11 @@ def transitions_in(scan: Scan) -> list[Transition]:
     return sorted(fades + dissolves, key=lambda transition: transition.start)
 
 
+def stretches(flags: np.ndarray) -> list[tuple[int, int]]:
+    """The first and last index of each run of true values."""
+    return (np.flatnonzero(np.diff(np.r_[False, flags, False])).reshape(-1, 2) - [0, 1]).tolist()
+
+
 def _fades(times: np.ndarray, pictures: np.ndarray, is_joined: np.ndarray) -> list[Transition]:
     """Black or white, with a steady ramp down to it or up from it."""
     level = pictures.mean(axis=(1, 2))
@@ -49,9 +54,9 @@ def _fades(times: np.ndarray, pictures: np.ndarray, is_joined: np.ndarray) -> li
     is_blank = is_extreme.copy()
     is_blank[is_extreme] = pictures[is_extreme].std(axis=(1, 2)) < _BLANK_CONTRAST
     fades = []
-    for first, stop in np.flatnonzero(np.diff(np.r_[False, is_blank, False])).reshape(-1, 2).tolist():
+    for first, last in stretches(is_blank):
         height = level if level[first] < _BLACK else -level
-        floor = first + np.flatnonzero(height[first:stop] <= height[first:stop].min() + 1)
+        floor = first + np.flatnonzero(height[first : last + 1] <= height[first : last + 1].min() + 1)
         start, end = (_ramp_top(times, height, is_joined, *side) for side in ((floor[0], -1), (floor[-1], 1)))
         if start < floor[0] or end > floor[-1]:
             held = times[floor[0]], times[min(floor[-1] + 1, len(times) - 1)]

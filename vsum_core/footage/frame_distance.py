@@ -53,14 +53,18 @@ def information_lost(first: Glance, second: Glance) -> float:
 
 def unexplained_by_motion(first: Glance, second: Glance) -> float:
     """The difference that is left once optical flow has moved one picture onto the other."""
-    estimator = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
-    estimator.setFinestScale(0)
-    flow = estimator.calc(first.grey, second.grey, None)  # type: ignore[call-overload]
+    flow = flow_between(first, second)
     height, width = first.grey.shape
     flow += np.mgrid[:height, :width][::-1].transpose(1, 2, 0)
     moved = cv2.remap(second.picture, flow, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
     residual = cv2.blur(cv2.subtract(moved, first.picture, dtype=cv2.CV_32F), (2, 2))[3:-3, 3:-3]
     return cv2.norm(residual) / residual.size**0.5 / _SPREAD + _flat_change(first, second)
+
+
+def flow_between(first: Glance, second: Glance) -> np.ndarray:
+    estimator = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
+    estimator.setFinestScale(0)
+    return estimator.calc(first.grey, second.grey, None)  # type: ignore[call-overload]
 
 
 def _flat_change(first: Glance, second: Glance) -> float:

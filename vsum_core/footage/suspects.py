@@ -41,8 +41,6 @@ def packet_jumps(scan: Scan) -> np.ndarray:
     # Where noise takes most of a steady bit rate, a cut adds only a few hundredths to its frame.
     lower, level = np.sort(around)[:, [-6, -3]].T
     jumps = sizes[rows] > np.minimum(1.05 * level + 5 * (level - lower), 2 * level)
-    lower, level = np.sort(around[:, :_PACKETS_AROUND])[:, [-4, -2]].T  # the new shot may stay costly
-    jumps |= sizes[rows] > 1.2 * level + 8 * (level - lower)
     if len(keys):
         jumps &= sizes[rows] > 0.1 * sizes[keys[np.searchsorted(keys[1:], rows)]]
     spacing = np.diff(keys)

@@ -93,9 +93,7 @@ def _candidates(
     shot: int, piece: Piece, shoot: Shoot, interest: np.ndarray, fps: Fraction
 ) -> list[Candidate]:
     samples = shoot.reels[piece.reel].scan.samples
-    rows = piece.rows(samples)
-    if rows.start == rows.stop:  # a scrap left by the user's ranges borrows the sample before it
-        rows = slice(max(rows.start, 1) - 1, max(rows.start, 1))
+    rows = piece.rows_or_nearest(samples)
     own, whole = samples[rows], frames_within(piece.start, piece.end, fps)
     faces, looks, flow = face_probability(own), own.directions(), own.feature("flow")
     subshots = subshots_of(own, piece.start, piece.end)

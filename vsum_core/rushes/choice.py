@@ -45,7 +45,7 @@ def usual_length(lengths: Sequence[float]) -> float:
 def unsteadiness(take: Piece, shoot: Shoot) -> float:
     """How much the camera's speed varies from sample to sample. A smooth pan is steady."""
     samples = shoot.reels[take.reel].scan.samples
-    own = samples[take.rows(samples)]
+    own = samples[take.rows_or_nearest(samples)]
     velocity = np.column_stack([own.feature("camera_x"), own.feature("camera_y")])
     changes = np.diff(velocity, axis=0) if len(own) > 1 else velocity
     return float(np.linalg.norm(changes, axis=1).mean())

@@ -85,7 +85,7 @@ def _without_retakes(
 ) -> list[Piece]:
     shots = [piece for piece in pieces if not piece.reason]
     judged: dict[Piece, Piece] = {}
-    for number, group in enumerate(groups_of_takes(shots, shoot, analyst), 1):
+    for number, group in enumerate(groups_of_takes(shots, shoot, analyst, thorough=settings.thorough), 1):
         takes = [shots[index] for index in group]
         judged.update(
             zip(takes, with_one_take(takes, number, shoot, settings.keep_take, wishes), strict=True)

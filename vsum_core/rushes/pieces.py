@@ -31,6 +31,16 @@ class Piece:
         first, last = np.searchsorted(samples.times, [self.start - SLIVER, self.end - SLIVER]).tolist()
         return slice(first, last)
 
+    def rows_or_nearest(self, samples: Samples) -> slice:
+        """A piece that lies between two samples borrows one of them."""
+        rows = self.rows(samples)
+        nearest = (
+            int(np.abs(samples.times - (self.start + self.end) / 2).argmin())
+            if rows.start == rows.stop
+            else None
+        )
+        return rows if nearest is None else slice(nearest, nearest + 1)
+
     def overlap(self, ranges: Sequence[Interval]) -> float:
         return sum(part.seconds for part, inside in self.split(ranges) if inside)
 

@@ -1,18 +1,95 @@
-"""Which shots are takes of one action."""
+"""Which shots are takes of one action: the same set-up, and then the same words or the same movements."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
 
 from vsum_core.analysis.analyst import Analyst
 from vsum_core.footage.shoot import Shoot
+from vsum_core.rushes import action
+from vsum_core.rushes.evidence import flows_of, words_of
+from vsum_core.rushes.matching import Match, View, same_set_up
+from vsum_core.rushes.neighbours import earlier_look_alikes
 from vsum_core.rushes.pieces import Piece
+from vsum_core.rushes.warping import unit
+from vsum_core.rushes.words import FRAMES_PER_SECOND, same_words
+
+_SAME_PERSON = 0.8  # in likeness; two people in one set-up reach 0.75
+_ASIDE_SHARE = 0.25  # so little talk in a shot may be the crew's
 
 
-def groups_of_takes(shots: Sequence[Piece], shoot: Shoot, analyst: Analyst) -> list[list[int]]:
-    looks = [
-        shoot.reels[s.reel].scan.samples[s.rows(shoot.reels[s.reel].scan.samples)].directions() for s in shots
-    ]
-    groups: list[list[int]] = []
-    for index, look in enumerate(looks):
-        home = next((g for g in groups[-8:] if (look @ looks[g[-1]].T).max(1).mean() > 0.85), None)
-        groups.append([index]) if home is None else home.append(index)
-    return [group for group in groups if len(group) > 1]
+def groups_of_takes(
+    shots: Sequence[Piece], shoot: Shoot, analyst: Analyst, *, thorough: bool = False
+) -> list[list[int]]:
+    """Indexes into `shots`, in order, for each action that was shot more than once."""
+    if len(shots) < 2:
+        return []
+    views = [View.of(shot, shoot.reels[shot.reel].scan.samples) for shot in shots]
+    candidates = earlier_look_alikes(unit(np.array([view.samples.directions().mean(0) for view in views])))
+    matches = {
+        (later, earlier): match
+        for later, row in enumerate(candidates)
+        for earlier in row
+        if (match := same_set_up(views[later], views[earlier])) and _shows_the_same_person(match)
+    }
+    words = words_of(
+        dict.fromkeys(piece for match in matches.values() for piece in match.pieces), shoot, analyst
+    )
+
+    @cache
+    def by_samples(pair: tuple[int, int]) -> bool | None:
+        return action.by_samples(matches[pair])
+
+    silent = [pair for pair, match in matches.items() if not _words_decide(match, words)]
+    doubtful = [matches[pair].pieces for pair in silent if by_samples(pair) is None]
+    flows = flows_of(doubtful, shoot, analyst, thorough=thorough)
+
+    def is_retake(later: int, earlier: int) -> bool:
+        if not (match := matches.get((later, earlier))):
+            return False
+        if _words_decide(match, words):
+            return all(piece in words for piece in match.pieces) and same_words(
+                *map(words.__getitem__, match.pieces)
+            )
+        if (verdict := by_samples((later, earlier))) is not None:
+            return verdict
+        if all(piece in flows for piece in match.pieces):
+            return action.by_flow(match, *map(flows.__getitem__, match.pieces))
+        return action.without_flow(match)
+
+    return grouped([shot.seconds for shot in shots], candidates, is_retake)
+
+
+def grouped(
+    lengths: Sequence[float], candidates: Sequence[Sequence[int]], is_retake: Callable[[int, int], bool]
+) -> list[list[int]]:
+    """Each shot joins the groups of the earlier takes that it repeats.
+
+    Two actions may begin alike, so a false start neither brings a shot into its group nor joins two groups.
+    """
+    group_of = [[index] for index in range(len(lengths))]
+    for later, row in enumerate(candidates):
+        for earlier in row:
+            ours, theirs = group_of[later], group_of[earlier]
+            are_whole = all(
+                lengths[index] >= max(lengths[other] for other in group_of[index]) / 2
+                for index in (later, earlier)
+            )
+            if ours is not theirs and are_whole and is_retake(later, earlier):
+                theirs += ours
+                for index in ours:
+                    group_of[index] = theirs
+    return sorted(
+        sorted(group) for index, group in enumerate(group_of) if len(group) > 1 and group[0] == index
+    )
+
+
+def _shows_the_same_person(match: Match) -> bool:
+    return match.likeness >= _SAME_PERSON or not action.addresses_the_camera(match)
+
+
+def _words_decide(match: Match, words: dict[Piece, np.ndarray]) -> bool:
+    """They do if both shots have some, or if one is full of them."""
+    shares = [len(words.get(piece, ())) / FRAMES_PER_SECOND / piece.seconds for piece in match.pieces]
+    return min(shares) > 0 or max(shares) > _ASIDE_SHARE

@@ -2,23 +2,83 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from vsum_core.analysis.analyst import Analyst
+from vsum_core.footage.fades import stretches
+from vsum_core.footage.scan import Samples, Scan
 from vsum_core.footage.shoot import Shoot
 from vsum_core.footage.shots import shots_of
 from vsum_core.rushes.junk import junk_reasons
 from vsum_core.rushes.pieces import Piece
+from vsum_core.rushes.slates import without_slates
+
+_SHORT_SECONDS = 0.99
+_WHY = {"bars": "Colour bars.", "flat": "A flat frame, with no picture in it."}
+_MOSTLY = 0.6
+_MIN_RUN_SECONDS = 2.5  # inside a take, a shorter darkness is part of the action
+_SAME_VIEW = 0.9  # in cosine similarity
 
 
 def shots_without_junk(shoot: Shoot, analyst: Analyst) -> list[Piece]:
-    pieces = []
-    for index, reel in enumerate(shoot.reels):
-        reasons = junk_reasons(reel.scan.samples)
-        for shot in shots_of(reel.scan):
-            piece = Piece(index, shot.start, shot.end, why="A usable shot.")
-            own = reasons[piece.rows(reel.scan.samples)]
-            if len(own) and all(own):
-                piece = replace(piece, reason=str(own[0]), why="It shows no real picture.")
-            elif piece.seconds < 0.99 or not len(own):
-                piece = replace(piece, reason="short", why="Shorter than a second.")
-            pieces.append(piece)
-    return pieces
+    pieces = [
+        part
+        for index, reel in enumerate(shoot.reels)
+        for shot in _shots(index, reel.scan)
+        for part in _without_blanks(shot, reel.scan.samples[shot.rows(reel.scan.samples)])
+    ]
+    parts = iter(without_slates([piece for piece in pieces if not piece.reason], shoot, analyst))
+    pieces = [part for piece in pieces for part in ([piece] if piece.reason else next(parts))]
+    return [_unless_short(piece) for piece in pieces]
+
+
+def _shots(reel: int, scan: Scan) -> list[Piece]:
+    """A blink of a shot within one view, such as a menu in a screen recording, is no shot of its own."""
+    shots: list[Piece] = []
+    for shot in shots_of(scan):
+        piece = Piece(reel, shot.start, shot.end, why="A usable shot.")
+        if (
+            shots
+            and min(piece.seconds, shots[-1].seconds) < _SHORT_SECONDS
+            and _goes_on(scan.samples, shots[-1], piece)
+        ):
+            piece = replace(piece, start=shots.pop().start)
+        shots.append(piece)
+    return shots
+
+
+def _goes_on(samples: Samples, before: Piece, after: Piece) -> bool:
+    row = after.rows(samples).start
+    if not before.rows(samples).start < row < after.rows(samples).stop:
+        return False
+    last, first = samples[row - 1 : row + 1].directions()
+    return bool(last @ first > _SAME_VIEW)
+
+
+def _without_blanks(shot: Piece, samples: Samples) -> list[Piece]:
+    """Bars and flat frames: the whole shot, or a run of it where no cut parts them from a picture."""
+    reasons, parts = junk_reasons(samples), [shot]
+    for reason, why in _WHY.items():
+        is_junk = reasons == reason
+        runs = [_span(shot, samples.times, *run) for run in stretches(is_junk)]
+        if is_junk.any() and is_junk.mean() >= _MOSTLY and shot.seconds - shot.overlap(runs) < _SHORT_SECONDS:
+            return [replace(shot, reason=reason, why=why)]  # type: ignore[arg-type]
+        lasting = [
+            (start, end)
+            for start, end in runs
+            if end - start >= (0.5 if start == shot.start or end == shot.end else _MIN_RUN_SECONDS)
+        ]
+        parts = [part for piece in parts for part in piece.marked(lasting, reason=reason, why=why)]
+    return parts
+
+
+def _span(shot: Piece, times: np.ndarray, first: int, last: int) -> tuple[float, float]:
+    return float(times[first]) if first else shot.start, float(times[last]) if last < len(
+        times
+    ) - 1 else shot.end
+
+
+def _unless_short(piece: Piece) -> Piece:
+    if piece.reason or piece.seconds >= _SHORT_SECONDS:
+        return piece
+    return replace(piece, reason="short", why=f"It lasts only {piece.seconds:.2f} s.")

@@ -1,0 +1,1 @@
+"""How well rushes are cleaned up, on shoots that are built at random from real material."""

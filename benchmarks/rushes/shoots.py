@@ -1,0 +1,142 @@
+"""Shoots built at random, with the truth about each of their shots."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from numpy.random import Generator
+
+from benchmarks.rushes import footage
+from benchmarks.rushes.footage import RATE, Film, excerpt, film_of, graded, performed_again
+from benchmarks.rushes.material import Material
+from tests.synthetic import write_video
+
+_BARS = ("smptebars", "smptehdbars", "pal75bars", "pal100bars")
+
+
+@dataclass(frozen=True)
+class Part:
+    kind: str
+    scene: str  # empty for junk
+    frames: int
+
+
+@dataclass(frozen=True)
+class Truth:
+    """Each shot is a file of the card, and a stretch of the reel."""
+
+    folder: Path
+    shots: list[list[Part]]
+
+    @property
+    def reel(self) -> Path:
+        return self.folder / "reel.mp4"
+
+    @property
+    def card(self) -> Path:
+        return self.folder / "card"
+
+    def cuts(self) -> np.ndarray:
+        return np.cumsum([sum(part.frames for part in shot) for shot in self.shots])[:-1]
+
+
+Staged = list[tuple[str, str, Film]]  # a shot: the kind, scene and film of each part
+
+
+def built_shoot(material: Material, seed: int, folder: Path) -> Truth:
+    """A folder that holds the shoot already is used as it is."""
+    notes = folder / "truth.json"
+    if not notes.exists():
+        rng = np.random.default_rng(seed)
+        shots = _planned(material, rng)
+        films = [sum((film for *_, film in shot[1:]), shot[0][2]) for shot in shots]
+        options = {"crf": str(rng.integers(20, 29)), "bf": str(rng.choice([0, 2]))}
+        (folder / "card").mkdir(parents=True, exist_ok=True)
+        for number, film in enumerate(films):
+            _write(folder / "card" / f"{number}.mp4", film, options)
+        _write(folder / "reel.mp4", sum(films[1:], films[0]), options)
+        parts = [[Part(kind, scene, len(film)) for kind, scene, film in shot] for shot in shots]
+        notes.write_bytes(msgspec.json.encode(parts))
+    return Truth(folder, msgspec.json.decode(notes.read_bytes(), type=list[list[Part]]))
+
+
+def _planned(material: Material, rng: Generator) -> list[Staged]:
+    def some(items: list, count: int) -> list:
+        return [items[index] for index in rng.permutation(len(items))[:count]]
+
+    repeated, glimpsed, *unrelated = some(
+        [path for path in material.footage if len(film_of(path)) > 6 * RATE], 6
+    )
+    blocks = [
+        *(
+            _takes([film_of(path) for path in some(takes, 4)], takes[0].parent.name, "take")
+            for takes in some(material.takes, 2)
+        ),
+        _simulated_takes(repeated, rng),
+        *([_unrelated(path, rng)] for path in unrelated),
+        [[("speaker", "speakers", film_of(path))] for path in some(material.speakers, 3)],
+        [[("sign", "signs", film_of(path))] for path in some(material.signs, 3)],
+        [[("short", "", excerpt(film_of(glimpsed), rng.uniform(0.3, 0.85), rng))]],
+        [[("bars", "", footage.generated(rng.choice(_BARS), rng.uniform(1.2, 4), rng))]],
+        [[("black", "", footage.generated("color", rng.uniform(1.2, 3), rng))]],
+    ]
+    shots = [shot for block in some(blocks, len(blocks)) for shot in block]
+    slated = some([shot for shot in shots if shot[0][0].endswith(("take", "clip"))], 3)
+    photo_of = dict(zip(map(id, slated), some(material.slates, 3), strict=True))
+    return [
+        result
+        for shot in shots
+        for result in (_with_slate(shot, photo_of[id(shot)], rng) if id(shot) in photo_of else [shot])
+    ]
+
+
+def _takes(films: list[Film], scene: str, name: str) -> list[Staged]:
+    """The wanted take is the last that has half of the usual length."""
+    usual = np.median([len(film) for film in films])
+    wanted = max(index for index, film in enumerate(films) if len(film) >= usual / 2)
+    return [
+        [(f"{'last' if index == wanted else 'earlier'} {name}", scene, film)]
+        for index, film in enumerate(films)
+    ]
+
+
+def _simulated_takes(path: Path, rng: Generator) -> list[Staged]:
+    action = excerpt(film_of(path), rng.uniform(4.5, 8), rng)
+    films = [performed_again(action, rng) for _ in range(rng.integers(2, 4))]
+    if rng.random() < 0.6:
+        false_start = performed_again(action, rng)[: int(len(action) * rng.uniform(0.25, 0.3))]
+        films.insert(rng.integers(len(films) + 1), false_start)
+    return _takes(films, path.name, "simulated take")
+
+
+def _unrelated(path: Path, rng: Generator) -> Staged:
+    film = excerpt(film_of(path), rng.uniform(2.5, 10), rng)
+    looks = (
+        lambda: film,
+        lambda: graded(film, 0.2),
+        lambda: graded(film, 0.4, 75),
+        lambda: footage.with_flash(film, rng),
+    )
+    return [("unrelated clip", path.name, looks[rng.integers(4)]())]
+
+
+def _with_slate(shot: Staged, photo: Path, rng: Generator) -> list[Staged]:
+    """The slate is a shot of its own, or the head or the tail of the take."""
+    slate, film = footage.held_photo(photo, rng.uniform(1.3, 2.5), rng), shot[0][2]
+    place = rng.choice(["own", "head", "head", "tail"])
+    if place == "own":
+        return [[("slate", "", slate)], shot]
+    if place == "head":
+        return [[("slate", "", footage.slate_leaving(slate, film.frames[0])), *shot]]
+    leaving = footage.slate_leaving(slate, film.frames[-1])
+    return [[*shot, ("slate", "", replace(leaving, frames=leaving.frames[::-1]))]]
+
+
+def _write(path: Path, film: Film, options: dict[str, str]) -> None:
+    """With a keyframe each second, and none put at a cut."""
+    sound = film.sound.ravel() if film.sound.any() else None
+    write_video(
+        path, lambda time: film.frames[round(time * RATE)], len(film) / RATE,
+        rate=RATE, gop=RATE, options=options, sound=sound,
+    )  # fmt: skip

@@ -1,0 +1,1 @@
+"""Trains the junk classifiers: the SVM for colour bars and flat frames, and the head for clapperboards."""

@@ -1,0 +1,77 @@
+"""Fetches the closer measures of the shots that may be retakes: their words, and their optical flow."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vsum_core.analysis.analyst import Analyst, Task
+from vsum_core.errors import VsumError
+from vsum_core.footage.scanning import CHUNK_SECONDS, run_in_groups
+from vsum_core.footage.shoot import Shoot
+from vsum_core.footage.shots import SMALL_PIXELS
+from vsum_core.footage.sound import listen
+from vsum_core.rushes.pieces import Piece
+from vsum_core.rushes.words import FRAMES_PER_SECOND, spoken
+
+_MIN_SPEECH_SECONDS = 0.6
+_MAX_FLOW_SECONDS = 20.0  # a longer shot has samples enough
+# How much of the large videos may be decoded for flow.
+_FLOW_ALLOWANCE_SECONDS, _FLOW_ALLOWANCE_SHARE = 10.0, 0.05
+
+
+def words_of(pieces: Iterable[Piece], shoot: Shoot, analyst: Analyst) -> dict[Piece, np.ndarray]:
+    """What is spoken in each shot where something is."""
+    pieces = list(pieces)
+    reels = sorted({piece.reel for piece in pieces})
+    sounds = dict(
+        zip(reels, listen(replace(shoot, reels=tuple(shoot.reels[n] for n in reels)), analyst), strict=True)
+    )
+    speech = {}
+    for piece in pieces:
+        if sound := sounds[piece.reel]:
+            times = np.arange(piece.start, piece.end, 1 / FRAMES_PER_SECOND)
+            speech[piece] = sound.speech[np.searchsorted(sound.times[:-1], times)]
+    speaking = [
+        piece for piece, flags in speech.items() if flags.sum() > _MIN_SPEECH_SECONDS * FRAMES_PER_SECOND
+    ]
+    plans = [_voice_tasks(piece, shoot) for piece in speaking]
+    words = {}
+    for piece, chunks in zip(speaking, run_in_groups(plans, analyst, "Comparing words"), strict=True):
+        if not isinstance(chunks, VsumError):
+            levels = np.concatenate([chunk["levels"] for chunk in chunks])
+            words[piece] = spoken(levels[np.flatnonzero(speech[piece][: len(levels)])])
+    return words
+
+
+def flows_of(
+    pairs: Sequence[tuple[Piece, Piece]], shoot: Shoot, analyst: Analyst, *, thorough: bool
+) -> dict[Piece, np.ndarray]:
+    """The flow of both shots of each pair. In large videos the shortest pairs come first, while the allowance lasts."""
+
+    def cost(piece: Piece) -> float:
+        info = shoot.reels[piece.reel].scan.info
+        return 0.0 if thorough or info.width * info.height <= SMALL_PIXELS else piece.seconds
+
+    allowance = _FLOW_ALLOWANCE_SECONDS + _FLOW_ALLOWANCE_SHARE * shoot.seconds
+    tasks: dict[Piece, Task] = {}
+    for pair in sorted(pairs, key=lambda pair: pair[0].seconds + pair[1].seconds):
+        new = [piece for piece in pair if piece not in tasks]
+        if max(piece.seconds for piece in pair) <= _MAX_FLOW_SECONDS and sum(map(cost, new)) <= allowance:
+            allowance -= sum(map(cost, new))
+            for piece in new:
+                span = round(piece.start, 6), round(piece.end, 6)
+                info = shoot.reels[piece.reel].scan.info
+                tasks[piece] = Task("vsum_core.rushes.measuring:movement", info, span, piece.seconds)
+    outcomes = zip(tasks, analyst.run(list(tasks.values()), "Comparing takes"), strict=True)
+    return {
+        piece: found["flow"]
+        for piece, found in outcomes
+        if not isinstance(found, VsumError) and len(found["flow"])
+    }
+
+
+def _voice_tasks(piece: Piece, shoot: Shoot) -> list[Task]:
+    starts = np.arange(piece.start, piece.end - 0.1, CHUNK_SECONDS).round(6).tolist()
+    spans = [(start, min(start + CHUNK_SECONDS, round(piece.end, 6))) for start in starts]
+    return [Task("vsum_core.rushes.measuring:voice", shoot.reels[piece.reel].info, span) for span in spans]

@@ -1,0 +1,97 @@
+"""Whether two shots show one set-up, by maximum bipartite matching of their keyframes (Bai et al.)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vsum_core.footage.scan import Samples
+from vsum_core.rushes.framing import Reframing, reframing
+from vsum_core.rushes.pieces import Piece
+from vsum_core.rushes.subshots import subshots_of
+
+_MAX_SAMPLES = 90
+_MIN_KEYFRAMES, _MAX_KEYFRAMES = 6, 12
+_SIMILAR = 0.7  # in cosine similarity; other set-ups stay below it
+_BELOW_THE_BEST = 0.15  # a keyframe that falls this far short shows someone or something else
+_SAME_LAYOUT = 0.5  # in agreement once reframed
+_MATCHED_SHARE = 2 / 3
+
+
+@dataclass(frozen=True)
+class View:
+    """A shot, as retakes are told by."""
+
+    piece: Piece
+    samples: Samples
+
+    @classmethod
+    def of(cls, piece: Piece, reel_samples: Samples) -> "View":
+        own = reel_samples[piece.rows_or_nearest(reel_samples)]
+        return cls(piece, own[:: -(-len(own) // _MAX_SAMPLES)])
+
+    @cached_property
+    def looks(self) -> np.ndarray:
+        return self.samples.directions()
+
+    @cached_property
+    def keyframes(self) -> np.ndarray:
+        """One for each sub-shot, and more where those are too few for two thirds to mean much."""
+        rows = np.array(
+            [part.keyframe for part in subshots_of(self.samples, self.piece.start, self.piece.end)]
+        )
+        if len(rows) < _MIN_KEYFRAMES:
+            rows = np.union1d(rows, spread(np.arange(len(self.samples)), _MIN_KEYFRAMES))
+        return spread(rows, _MAX_KEYFRAMES)
+
+
+@dataclass(frozen=True)
+class Match:
+    shorter: View
+    longer: View
+    likeness: float  # the mean similarity of the shorter's keyframes to their best partners
+    framing: Reframing  # from the longer onto the shorter
+
+    @property
+    def pieces(self) -> tuple[Piece, Piece]:
+        return self.shorter.piece, self.longer.piece
+
+
+def same_set_up(first: View, second: View) -> Match | None:
+    """A keyframe may pair with any sample of the other shot, whose own keyframes fall at other moments."""
+    shorter, longer = sorted((first, second), key=lambda view: view.piece.seconds)
+    similarity = shorter.looks @ longer.looks.T
+    is_similar = similarity >= max(_SIMILAR, similarity.max() - _BELOW_THE_BEST)
+    edges = is_similar[shorter.keyframes]
+    if maximum_matching(edges) < _MATCHED_SHARE * min(edges.shape) - 1e-6:
+        return None
+    # The longer one must not hold much more, beyond what its length explains.
+    if (
+        is_similar[:, longer.keyframes].any(0).mean()
+        < _MATCHED_SHARE * shorter.piece.seconds / longer.piece.seconds
+    ):
+        return None
+    best = similarity.max(1)
+    rows = shorter.keyframes[np.argsort(-best[shorter.keyframes], kind="stable")[:2]]
+    for row in rows:
+        framing = reframing(
+            shorter.samples.thumbnails[row], longer.samples.thumbnails[similarity[row].argmax()]
+        )
+        if framing.agreement >= _SAME_LAYOUT:
+            return Match(shorter, longer, float(best[shorter.keyframes].mean()), framing)
+    return None
+
+
+def maximum_matching(edges: np.ndarray) -> int:
+    """The most rows that can each have a column of their own."""
+    if edges.all() or not edges.any():
+        return min(edges.shape) * bool(edges.any())
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import maximum_bipartite_matching
+
+    return int((maximum_bipartite_matching(csr_array(edges)) >= 0).sum())
+
+
+def spread(rows: np.ndarray, count: int) -> np.ndarray:
+    """At most `count` of them, evenly."""
+    return rows if len(rows) <= count else rows[((np.arange(count) + 0.5) * len(rows) / count).astype(int)]

@@ -1,0 +1,137 @@
+"""Where the clapperboards are. One that is held into a take is trimmed off, and the take stays."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vsum_core.analysis.analyst import Analyst, Task
+from vsum_core.errors import VsumError
+from vsum_core.footage.fades import stretches
+from vsum_core.footage.scan import Interval, Samples
+from vsum_core.footage.shoot import Shoot
+from vsum_core.footage.suspects import thumbnail_distance
+from vsum_core.rushes.junk import slate_log_odds
+from vsum_core.rushes.pieces import Piece
+
+_LONGEST_SECONDS = 20.0  # a board that stays for longer is part of the scene
+_LEAD_SECONDS = 6.0  # the camera may roll this long before the slate comes in, or after it goes
+_WORTH_A_LOOK, _AT_AN_END = 0.0, -9.0  # in log odds by the embedding alone
+_STILL_THERE = -2.5  # in log odds by a close look; a run of slates goes on down to this
+_SURE = 4.0
+_WHY = "A clapperboard."
+
+_Run = tuple[int, int]  # the first and last row, among a shot's samples
+
+
+def without_slates(shots: Sequence[Piece], shoot: Shoot, analyst: Analyst) -> list[list[Piece]]:
+    """Each shot in parts, with those that show a slate marked."""
+    samples = [(own := shoot.reels[shot.reel].scan.samples)[shot.rows(own)] for shot in shots]
+    log_odds = _checked(shots, samples, shoot, analyst)
+    runs = [_runs(*shot) for shot in zip(shots, samples, log_odds, strict=True)]
+    tasks = {
+        (index, row): _task(shoot, shots[index], "follow", *samples[index].times[row : row + 2])
+        for index, own in enumerate(runs)
+        for first, last in own
+        for row in (first - 1, last)
+        if 0 <= row < len(samples[index]) - 1
+    }
+    followed = dict(zip(tasks, analyst.run(list(tasks.values()), "Trimming slates"), strict=True))
+
+    def edge(index: int, row: int, leaving: bool) -> float:
+        if (found := followed.get((index, row))) is None:
+            return shots[index].end if leaving else shots[index].start
+        if isinstance(found, VsumError) or not len(found["times"]):
+            return float(samples[index].times[row + leaving])
+        return _first_clear(
+            *(found[name][:: 1 if leaving else -1] for name in ("times", "log_odds", "thumbnails"))
+        )
+
+    return [
+        _trimmed(
+            shot, [(edge(index, first - 1, False), edge(index, last, True)) for first, last in runs[index]]
+        )
+        for index, shot in enumerate(shots)
+    ]
+
+
+def _checked(
+    shots: Sequence[Piece], samples: list[Samples], shoot: Shoot, analyst: Analyst
+) -> list[np.ndarray]:
+    """Each sample's log odds, NaN where it was not worth a look. The search spreads out from each find."""
+    log_odds = [np.full(len(own), np.nan) for own in samples]
+    wanted = [(index, row) for index, own in enumerate(samples) for row in _first_looks(shots[index], own)]
+    while wanted:
+        tasks = [_task(shoot, shots[index], "check", samples[index].times[row]) for index, row in wanted]
+        for (index, row), found in zip(wanted, analyst.run(tasks, "Looking for slates"), strict=True):
+            log_odds[index][row] = -np.inf if isinstance(found, VsumError) else found["log_odds"][0]
+        wanted = [
+            (index, row)
+            for index in sorted({index for index, _ in wanted})
+            for first, last in stretches(log_odds[index] > _STILL_THERE)
+            if samples[index].times[last] - samples[index].times[first] <= _LONGEST_SECONDS
+            for row in (first - 1, last + 1)
+            if 0 <= row < len(samples[index]) and np.isnan(log_odds[index][row])
+        ]
+    return log_odds
+
+
+def _first_looks(shot: Piece, samples: Samples) -> list[int]:
+    """The likeliest sample near each end, and each that stands out from the rest of the shot."""
+    if not len(samples):
+        return []
+    log_odds = slate_log_odds(samples.embeddings)
+    usual = np.median(log_odds)
+    rows = {
+        first + int(log_odds[first : last + 1].argmax())
+        for first, last in stretches(log_odds > max(_WORTH_A_LOOK, usual + 4))
+    }
+    for end, place in ((shot.start, 0), (shot.end, len(samples) - 1)):
+        near = np.flatnonzero(np.abs(samples.times - end) < min(_LEAD_SECONDS, shot.seconds / 2))
+        likeliest = int(near[log_odds[near].argmax()]) if len(near) else place
+        rows |= {likeliest} if log_odds[likeliest] > max(_AT_AN_END, usual + 3) else set()
+    # A small board in a wide view hardly moves the embedding, and most slates open their shot.
+    return sorted(rows | {min(1, len(samples) - 1) if shot.seconds > _LONGEST_SECONDS else 0})
+
+
+def _runs(shot: Piece, samples: Samples, log_odds: np.ndarray) -> list[_Run]:
+    runs = []
+    for first, last in stretches(log_odds > _STILL_THERE):
+        start, end = samples.times[[first, last]]
+        is_at_an_end = min(start - shot.start, shot.end - end) < _LEAD_SECONDS
+        is_all = last - first + 1 == len(samples)
+        strength = np.median(log_odds) if is_all else log_odds[first : last + 1].max()
+        # Something that only resembles a slate hovers about the threshold, and does not leave at a stroke.
+        beside = [log_odds[row] for row in (first - 1, last + 1) if 0 <= row < len(samples)]
+        stands_out = strength > max(beside, default=-np.inf) + 3
+        if end - start <= _LONGEST_SECONDS and stands_out and strength > (0 if is_at_an_end else _SURE):
+            runs.append((first, last))
+    return runs
+
+
+def _first_clear(times: np.ndarray, log_odds: np.ndarray, thumbnails: np.ndarray) -> float:
+    """From a frame with the slate to one without: the first time at which it has quite gone."""
+    away = thumbnail_distance(thumbnails, thumbnails[-1:])
+    shows_sticks = log_odds > max(2.0, log_odds[-1] + 2)
+    is_there = shows_sticks | (away > 0.6 * away[0])
+    is_there[0], is_there[-1] = True, False
+    clear = np.flatnonzero(is_there).max(initial=0) + 1
+    while (
+        clear + 1 < len(times) and away[clear] - away[clear + 1] > 0.15 * away[0]
+    ):  # it is still on its way out
+        clear += 1
+    return float(times[clear])
+
+
+def _trimmed(shot: Piece, slates: list[Interval]) -> list[Piece]:
+    """What little comes before a head slate or after a tail slate goes with it."""
+    parts = shot.marked(slates, reason="slate", why=_WHY)
+    longest = max((part.seconds for part in parts if not part.reason), default=0)
+    for end in (0, -1) if len(parts) > 1 else ():
+        if not parts[end].reason and parts[end].seconds < max(1, min(_LEAD_SECONDS / 2, longest / 3)):
+            slates = [*slates, (parts[end].start, parts[end].end)]
+    return shot.marked(slates, reason="slate", why=_WHY)
+
+
+def _task(shoot: Shoot, shot: Piece, name: str, *times: float) -> Task:
+    arguments = tuple(round(float(time), 6) for time in times)
+    return Task(f"vsum_core.rushes.slate_check:{name}", shoot.reels[shot.reel].scan.info, arguments)

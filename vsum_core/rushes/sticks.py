@@ -1,0 +1,57 @@
+"""Finds a clapperboard by its striped sticks, with a tiny convolutional network slid over a pyramid."""
+
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+WEIGHTS_PATH = Path(__file__).with_suffix(".npz")
+WINDOW = 64  # a board is found where it is 40 to 95 pixels wide
+LAYERS = (
+    (12, 4, 2),
+    (24, 3, 2),
+    (24, 3, 1),
+    (32, 3, 2),
+    (32, 3, 1),
+    (32, 4, 1),
+    (1, 1, 1),
+)  # channels, size, stride
+_LONG_SIDES = (600, 410, 280, 190, 130, 90)
+_MARGIN = 24  # the sticks are often at the very edge
+
+
+def sticks_log_odds(picture: np.ndarray) -> float:
+    """Of the likeliest window, in an RGB picture of any size."""
+    best = -np.inf
+    for side in _LONG_SIDES:
+        height, width = (
+            max(WINDOW - 2 * _MARGIN, length * side // max(picture.shape)) for length in picture.shape[:2]
+        )
+        picture = cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
+        padded = cv2.copyMakeBorder(picture, *[_MARGIN] * 4, cv2.BORDER_REPLICATE)
+        best = max(best, float(_forward(evenly_lit(padded)).max()))
+    return best
+
+
+def evenly_lit(picture: np.ndarray) -> np.ndarray:
+    """With the same brightness and contrast everywhere."""
+    to_grey = np.full((1, 3), 1 / 3)
+    values = picture.astype(np.float32)
+    values -= cv2.blur(cv2.transform(values, to_grey), (21, 21))[..., None]
+    return values / (np.sqrt(np.abs(cv2.blur(cv2.transform(values**2, to_grey), (21, 21)))) + 6)[..., None]
+
+
+def _forward(values: np.ndarray) -> np.ndarray:
+    for number, (channels, size, stride) in enumerate(LAYERS):
+        windows = sliding_window_view(values, (size, size), axis=(0, 1))[::stride, ::stride]
+        rows = np.moveaxis(windows, 2, -1).reshape(windows.shape[0] * windows.shape[1], -1)
+        values = rows @ _weights()[f"kernel{number}"].reshape(-1, channels) + _weights()[f"bias{number}"]
+        values = (np.maximum(values, 0) if channels > 1 else values).reshape(*windows.shape[:2], channels)
+    return values
+
+
+@cache
+def _weights() -> dict[str, np.ndarray]:
+    return dict(np.load(WEIGHTS_PATH))
