@@ -28,7 +28,7 @@ import vsum_core
 from benchmarks.speed.inputs import Studio
 from training.interest.fitting import FOLDS, fit, folds
 from training.interest.heads import Heads
-from training.interest.options import parser_with_data
+from benchmarks.data_folder import parser_with_data
 from training.interest.tvsum import Video, load_videos
 from vsum_core.analysis.pool import start_pool
 from vsum_core.edit import Edit

@@ -7,7 +7,7 @@ import numpy as np
 
 from training.interest.fitting import fit
 from training.interest.heads import Heads
-from training.interest.options import parser_with_data
+from benchmarks.data_folder import parser_with_data
 from training.interest.tvsum import load_videos
 from vsum_core.footage import faces, interest_model
 
