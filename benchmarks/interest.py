@@ -25,10 +25,10 @@ from sklearn.metrics import f1_score
 from threadpoolctl import threadpool_limits
 
 import vsum_core
+from benchmarks.data_folder import parser_with_data
 from benchmarks.speed.inputs import Studio
 from training.interest.fitting import FOLDS, fit, folds
 from training.interest.heads import Heads
-from benchmarks.data_folder import parser_with_data
 from training.interest.tvsum import Video, load_videos
 from vsum_core.analysis.pool import start_pool
 from vsum_core.edit import Edit

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.synthetic import scene
+from tests.synthetic import scene, write_video
 from vsum_core.footage.appearance import colourfulness, edges, sharpness, spatial_saliency, still_features
 from vsum_core.footage.motion import motion_features
 from vsum_core.footage.scan import MOTION_FEATURES, STILL_FEATURES
@@ -62,6 +62,19 @@ def test_sharpness_falls_with_blur_but_not_with_exposure_and_noise_does_not_rest
     noisy = np.uint8((blurred + np.random.default_rng(0).normal(0, 2, WORLD.shape)).clip(0, 255))
     assert sharpness(WORLD // 4) == pytest.approx(sharpness(WORLD), rel=0.05)
     assert max(sharpness(blurred), sharpness(noisy)) < sharpness(WORLD) - 0.05
+
+
+@pytest.mark.parametrize("blur", [8, 16])
+def test_heavy_blur_reads_as_blur_after_compression(blur, tmp_path):
+    def sharpness_after_compression(picture):
+        path = write_video(tmp_path / "a.mp4", lambda _: picture, 0.1, options={"qp": "26"})
+        decoded = cv2.VideoCapture(path).read()[1]
+        sizes = [cv2.resize(decoded, size, interpolation=cv2.INTER_AREA) for size in ((480, 270), (160, 90))]
+        return still_features(*sizes)["sharpness"]
+
+    picture = scene(0, size=(640, 360))(0)
+    assert sharpness_after_compression(cv2.GaussianBlur(picture, (0, 0), blur)) < 0.37
+    assert sharpness_after_compression(picture) > 0.42
 
 
 def test_colourfulness_follows_its_formula():

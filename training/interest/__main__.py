@@ -5,9 +5,9 @@ uv run --with-requirements training/interest/requirements.txt python -m training
 
 import numpy as np
 
+from benchmarks.data_folder import parser_with_data
 from training.interest.fitting import fit
 from training.interest.heads import Heads
-from benchmarks.data_folder import parser_with_data
 from training.interest.tvsum import load_videos
 from vsum_core.footage import faces, interest_model
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from training.beats.packages import Packages
 from benchmarks.data_folder import parser_with_data
+from training.beats.packages import Packages
 from training.interest.voice_mixing import background, talk
 from training.interest.voice_sources import Sources, held_out_sources, read_events
 from vsum_core.footage.sound import Sound

@@ -10,7 +10,8 @@ def still_features(view: np.ndarray, small: np.ndarray) -> dict[str, float]:
     brightness, contrast = (value.item() / 255 for value in cv2.meanStdDev(grey))
     edge_density, edge_spread = edges(grey)
     return {
-        "sharpness": sharpness(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY)),
+        # Slight blur shows in the large picture. In heavy blur, a codec's banding passes for detail there.
+        "sharpness": min(sharpness(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY)), sharpness(grey)),
         "brightness": brightness,
         "crushed": np.count_nonzero(grey < 8) / grey.size,
         "blown": np.count_nonzero(grey > 247) / grey.size,
