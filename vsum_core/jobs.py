@@ -7,7 +7,7 @@ from typing import Any
 
 from vsum_core.edit_json import from_plain, to_plain
 from vsum_core.errors import VsumError
-from vsum_core.media.files import absolute
+from vsum_core.media.files import PathLike, list_footage
 from vsum_core.settings import Settings, Span, parse_fps
 
 Rate = Fraction | float | str | None
@@ -23,28 +23,20 @@ def settings_from(changes: dict[str, Any], base: Settings | None = None) -> Sett
     if isinstance(changes.get("duration"), int | float):
         changes["duration"] = f"{changes['duration']:f}".rstrip("0").rstrip(".") + "s"
     for name in {"include", "exclude"} & set(changes):
-        spans = [changes[name]] if isinstance(changes[name], str | os.PathLike | Span) else changes[name]
-        changes[name] = [
-            Span(os.fspath(span)) if isinstance(span, str | os.PathLike) else span for span in spans
-        ]
-        for span in changes[name]:
-            # A slip in the name would let through the very footage that was not to be used.
-            if (
-                isinstance(span, Span)
-                and not os.path.lexists(span.path)
-                and span not in getattr(base, name, ())
-            ):
-                raise VsumError(f"cannot {name} {span.path}: no such file")
-    settings = from_plain(to_plain(base or Settings()) | to_plain(changes), Settings)
-    return replace(settings, include=_located(settings.include), exclude=_located(settings.exclude))
+        given = [changes[name]] if isinstance(changes[name], str | os.PathLike | Span) else changes[name]
+        known = getattr(base, name, ())
+        changes[name] = [span for item in given for span in ([item] if item in known else _spans(item))]
+    return from_plain(to_plain(base or Settings()) | to_plain(changes), Settings)
 
 
 def rate_from(fps: Rate) -> Fraction | None:
     return None if fps is None else parse_fps(fps)
 
 
-def _located(spans: tuple[Span, ...]) -> tuple[Span, ...]:
-    for span in spans:
-        if span.end is not None and span.end <= span.start:
-            raise VsumError(f"{span.path}: the range from {span.start:g} s to {span.end:g} s is empty")
-    return tuple(replace(span, path=absolute(span.path)) for span in spans)
+def _spans(item: PathLike | Span) -> list[Span]:
+    """A folder stands for its videos. A name that is not there is an error, as a slip in it would let
+    through the very footage that was not to be used."""
+    span = item if isinstance(item, Span) else Span(os.fspath(item))
+    if span.end is not None and span.end <= span.start:
+        raise VsumError(f"{span.path}: the range from {span.start:g} s to {span.end:g} s is empty")
+    return [replace(span, path=video.path) for video in list_footage(span.path).sources]

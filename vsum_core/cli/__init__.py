@@ -13,6 +13,7 @@ from vsum_core.errors import VsumError
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args([_as_path_if_a_file(word) for word in argv or sys.argv[1:]])
     signal.signal(signal.SIGTERM, _interrupt)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on the workers' cores
     from vsum_core.cli import commands
     from vsum_core.cli.console import progress_bars, say
 

@@ -35,7 +35,7 @@ def clips_from(
             earliest_start = int(np.searchsorted(clean_cuts, end_before))
             slip = _slip_onto_a_beat(choice, frames, (earliest_start, latest_end), tape, plan)
         end_before = choice.slot + (slip + frames - 1) // tape.slot_frames
-        reel = material.takes[tape.reel[choice.slot]].reel
+        reel = material.candidates[tape.reel[choice.slot]].reel
         why = reason(shown, ranking, tape, plan, choice.first, has_music=has_music)
         source_start = float((int(tape.frame[choice.slot]) + slip) / tape.fps)
         clips.append(

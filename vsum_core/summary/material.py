@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -29,7 +30,7 @@ _ABOUT_TO_HAPPEN_SECONDS = 1.2
 
 
 @dataclass(frozen=True)
-class Take:
+class Candidate:
     """A reel as it was first scanned. A closer look adds cuts and defects but leaves its interest be,
     or each look would send the edit somewhere new."""
 
@@ -39,21 +40,38 @@ class Take:
     interest: np.ndarray
     suspects: tuple[Interval, ...]  # where a cut may hide, and nothing has looked yet
 
+    @cached_property
+    def junk(self) -> list[Interval]:
+        return defects.junk(self.reel.scan)
+
+    @cached_property
+    def spoilt(self) -> list[Interval]:
+        return defects.spoilt(self.reel.scan)
+
+    @cached_property
+    def tapes(self) -> dict[tuple[Fraction, int], Tape]:
+        """By rate and variation, so that only reels that had a closer look are worked out again."""
+        return {}
+
 
 @dataclass(frozen=True)
 class Material:
     shoot: Shoot
-    takes: tuple[Take, ...]  # one for each reel
+    candidates: tuple[Candidate, ...]  # one for each reel
 
     def after_looking(self, stretches: list[list[Interval]], analyst: Analyst) -> "Material":
         shoot = self.shoot.look_closer(stretches, analyst, take_samples=True)
         reels = {(reel.source, reel.scan.start): reel for reel in shoot.reels}
-        takes = [
-            replace(take, reel=reel, suspects=tuple(gap for gap in take.suspects if gap not in seen))
-            for take, seen in zip(self.takes, map(set, stretches), strict=True)
-            if (reel := reels.get((take.reel.source, take.reel.scan.start)))
+        candidates = [
+            replace(
+                candidate, reel=reel, suspects=tuple(gap for gap in candidate.suspects if gap not in seen)
+            )
+            if seen
+            else candidate
+            for candidate, seen in zip(self.candidates, map(set, stretches), strict=True)
+            if (reel := reels.get((candidate.reel.source, candidate.reel.scan.start)))
         ]
-        return Material(shoot, tuple(takes))
+        return Material(shoot, tuple(candidates))
 
     def stretches_of(self, spans: Iterable[Span]) -> list[list[Interval]]:
         """The spans that lie in each reel's file."""
@@ -62,26 +80,31 @@ class Material:
             by_file.setdefault(identity(span.path), []).append(
                 (span.start, math.inf if span.end is None else span.end)
             )
-        return [by_file.get(identity(take.reel.info.path), []) if by_file else [] for take in self.takes]
+        return [
+            by_file.get(identity(candidate.reel.info.path), []) if by_file else []
+            for candidate in self.candidates
+        ]
 
 
 def gather(footage: Footage, analyst: Analyst, settings: Settings) -> Material:
     shoot = scan_footage(footage, analyst, settings)
     sounds = listen(shoot, analyst)
-    takes = [
-        Take(reel, sound, reel.scan.samples.times, interest, tuple(suspect_gaps(reel.scan)))
+    candidates = [
+        Candidate(reel, sound, reel.scan.samples.times, interest, tuple(suspect_gaps(reel.scan)))
         for reel, sound, interest in zip(shoot.reels, sounds, interest_of(shoot, sounds), strict=True)
     ]
-    return Material(shoot, tuple(takes))
+    return Material(shoot, tuple(candidates))
 
 
 def whole_tape(material: Material, fps: Fraction, variation: int) -> Tape:
     """Every slot of every reel. Only those that touch a cut or an end are unusable so far."""
-    tapes = [_tape_of(index, take, fps, variation) for index, take in enumerate(material.takes)]
-    first_shots = np.cumsum([0, *(tape.shot[-1] + 1 for tape in tapes)])
-    return Tape.joined(
-        [replace(tape, shot=tape.shot + first) for tape, first in zip(tapes, first_shots, strict=False)]
-    )
+    tapes, shots = [], 0
+    for index, candidate in enumerate(material.candidates):
+        if (tape := candidate.tapes.get((fps, variation))) is None:
+            tape = candidate.tapes[fps, variation] = _tape_of(candidate, fps, variation)
+        tapes.append(replace(tape, reel=tape.reel + index, shot=tape.shot + shots))
+        shots += tape.shot[-1] + 1
+    return Tape.joined(tapes)
 
 
 def touching(tape: Tape, stretches: Iterable[Iterable[Interval]]) -> np.ndarray:
@@ -94,8 +117,8 @@ def touching(tape: Tape, stretches: Iterable[Iterable[Interval]]) -> np.ndarray:
     return touched
 
 
-def _tape_of(index: int, take: Take, fps: Fraction, variation: int) -> Tape:
-    scan, step = take.reel.scan, frames_in_a_slot(fps)
+def _tape_of(candidate: Candidate, fps: Fraction, variation: int) -> Tape:
+    scan, step = candidate.reel.scan, frames_in_a_slot(fps)
     frames = np.arange(math.ceil(scan.start * fps - 1e-3), scan.end * fps + step, step).astype(np.int64)
     times, slot_seconds = frames / float(fps), float(step / fps)
     middles = times + slot_seconds / 2
@@ -108,15 +131,15 @@ def _tape_of(index: int, take: Take, fps: Fraction, variation: int) -> Tape:
     looks = look_vectors(scan.samples)
     nearest = np.rint(within_shots(scan.samples.times, np.arange(len(looks)), scan.cuts, middles)).astype(int)
     change = change_per_second(scan.samples.times, looks)[nearest] + 1 / _STATIC_SECONDS_IN_A_SCENE
-    speech, in_word, event = _heard(take.sound, times)
+    speech, in_word, event = _heard(candidate.sound, times)
     happening = np.maximum(action(scan, middles), event)
     return Tape(
         fps=fps,
-        reel=np.full(len(frames), index, np.int32),
+        reel=np.zeros(len(frames), np.int32),
         frame=frames,
         shot=shots,
         is_usable=~overlaps(times, times + slot_seconds, edges),
-        interest=_worth(take, middles, variation).astype(np.float32),
+        interest=_worth(candidate, middles, variation).astype(np.float32),
         motion=liveliness(scan, middles).astype(np.float32),
         action=happening.astype(np.float32),
         action_at_entry=peak_within(happening, 2, round(_RUN_UP_SECONDS / slot_seconds)),
@@ -133,13 +156,13 @@ def _tape_of(index: int, take: Take, fps: Fraction, variation: int) -> Tape:
     )
 
 
-def _worth(take: Take, at: np.ndarray, variation: int) -> np.ndarray:
-    scan = take.reel.scan
-    worth = within_shots(take.interest_times, take.interest, scan.cuts, at)
+def _worth(candidate: Candidate, at: np.ndarray, variation: int) -> np.ndarray:
+    scan = candidate.reel.scan
+    worth = within_shots(candidate.interest_times, candidate.interest, scan.cuts, at)
     worth -= _BLEMISH_COST * within_shots(scan.samples.times, defects.blemish(scan.samples), scan.cuts, at)
     if variation:
         knots = np.arange(0, scan.end + _VARIATION_SECONDS, _VARIATION_SECONDS)
-        luck = np.random.default_rng([variation, take.reel.source]).uniform(-0.5, 0.5, len(knots))
+        luck = np.random.default_rng([variation, candidate.reel.source]).uniform(-0.5, 0.5, len(knots))
         worth += _VARIATION_SPREAD * np.interp(at, knots, luck)
     return worth
 

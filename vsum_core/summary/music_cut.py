@@ -118,9 +118,9 @@ def speech_in(clips: Sequence[Clip], material: Material, fps: Fraction) -> tuple
     """Where on the timeline the clips' own sound has someone talking."""
     found = []
     for clip in clips:
-        for take in material.takes:
-            if take.sound is not None and take.reel.info.path == clip.path:
-                times = take.sound.times[take.sound.speech]
+        for candidate in material.candidates:
+            if candidate.sound is not None and candidate.reel.info.path == clip.path:
+                times = candidate.sound.times[candidate.sound.speech]
                 inside = times[slice(*np.searchsorted(times, [clip.source_start, clip.source_end(fps)]))]
                 on_timeline = (inside - clip.source_start + float(clip.start / fps)).round(3).tolist()
                 found += [(time, round(time + 0.05, 3)) for time in on_timeline]

@@ -66,7 +66,9 @@ def select(material: Material, brief: Brief, analyst: Analyst) -> Selection:
         if selection.frames == brief.plan.frames:
             return selection
     # Most of the footage is needed, so every doubt may as well be settled.
-    material = material.after_looking([list(take.suspects) for take in material.takes], analyst)
+    material = material.after_looking(
+        [list(candidate.suspects) for candidate in material.candidates], analyst
+    )
     return _solved(material, brief, trusts_suspects=True)
 
 
@@ -125,10 +127,10 @@ def _path_that_meets(problem: Problem, demands: list[Demand]) -> tuple[list[Choi
 
 def _slot_of(clip: Clip, tape: Tape, material: Material) -> int | None:
     """Where a clip that is not on the tape would lie, if the tape is in story order."""
-    for index, take in enumerate(material.takes):
+    for index, candidate in enumerate(material.candidates):
         if (
-            take.reel.info.path == clip.path
-            and take.reel.scan.start - 0.5 <= clip.source_start < take.reel.scan.end
+            candidate.reel.info.path == clip.path
+            and candidate.reel.scan.start - 0.5 <= clip.source_start < candidate.reel.scan.end
         ):
             first, stop = np.searchsorted(tape.reel, [index, index + 1])
             return int(first + np.searchsorted(tape.times[first:stop], clip.source_start))
@@ -152,16 +154,18 @@ def _suspects_in(material: Material, stretches: list[list[Interval]]) -> list[li
     return [
         [
             gap
-            for gap in take.suspects
+            for gap in candidate.suspects
             if any(gap[0] < end + margin and start - margin < gap[1] for start, end in shown)
         ]
-        for take, shown in zip(material.takes, stretches, strict=True)
+        for candidate, shown in zip(material.candidates, stretches, strict=True)
     ]
 
 
 def _still_allowed(clips: list[Clip], material: Material, brief: Brief) -> bool:
-    tape = whole_tape(material, brief.plan.fps, 0)
+    tape = whole_tape(material, brief.plan.fps, brief.settings.variation)
     allowed, _ = allowed_slots(tape, material, brief.settings, brief.locked, trusts_suspects=True)
     stretches = material.stretches_of(clip.span(brief.plan.fps) for clip in clips)
-    is_all_there = {clip.path for clip in clips} <= {take.reel.info.path for take in material.takes}
+    is_all_there = {clip.path for clip in clips} <= {
+        candidate.reel.info.path for candidate in material.candidates
+    }
     return is_all_there and bool(allowed[touching(tape, stretches)].all())

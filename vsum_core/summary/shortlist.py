@@ -7,7 +7,6 @@ import numpy as np
 
 from vsum_core.edit import Clip
 from vsum_core.settings import Settings, Span
-from vsum_core.summary import defects
 from vsum_core.summary.curves import moving_mean, peak_within
 from vsum_core.summary.cut_plan import CutPlan
 from vsum_core.summary.material import Material, touching
@@ -24,13 +23,13 @@ def allowed_slots(
     tape: Tape, material: Material, settings: Settings, others: Sequence[Clip], *, trusts_suspects: bool
 ) -> tuple[np.ndarray, list[str]]:
     """The slots of a `whole_tape` that new clips may use beside the `others`, and any notice."""
-    scans = [take.reel.scan for take in material.takes]
     allowed = tape.is_usable & ~touching(
         tape, material.stretches_of([*settings.exclude, *_taken(others, tape)])
     )
     if not trusts_suspects:
-        allowed &= ~touching(tape, [take.suspects for take in material.takes])
-    is_junk, is_spoilt = (touching(tape, map(find, scans)) for find in (defects.junk, defects.spoilt))
+        allowed &= ~touching(tape, [candidate.suspects for candidate in material.candidates])
+    is_junk = touching(tape, [candidate.junk for candidate in material.candidates])
+    is_spoilt = touching(tape, [candidate.spoilt for candidate in material.candidates])
     # A range that the user insists on is used whatever it looks like. Of a whole file, the good part is.
     for stretches in (material.stretches_of([span]) for span in settings.include):
         insisted = touching(tape, stretches)

@@ -5,6 +5,7 @@ timeline slot is constant, and since clips only go forwards it never falls. So t
 offset), and the best clip before is a running maximum.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -139,6 +140,7 @@ class _Search:
         problem, path = self.problem, []
         while end is not None:
             options, shown = [], 0.0
+            known = float(self.totals[last][end - self.windows[last][0]] - problem.exit[end])
             for first in range(last - 1, max(last - 1 - problem.clips.shape[1], -1), -1):
                 slot = end - int(problem.slots[last] - problem.slots[first])
                 if not self.windows[first][0] <= slot < self.windows[first][1]:
@@ -147,6 +149,8 @@ class _Search:
                 if (reward := shown + problem.clips[last, last - 1 - first]) > FORBIDDEN:
                     before, earlier_end = self._best_before(first, slot)
                     options.append((reward + before, first, slot, earlier_end))
+                    if last not in problem.anchors and math.isclose(reward + before, known, rel_tol=1e-6):
+                        break
             _, first, slot, end = max(options, key=lambda option: option[0])
             path.append(Choice(first, last, slot))
             last = first

@@ -37,8 +37,10 @@ def swap(edit: Edit, index: int, step: int = 1, *, progress: Progress = no_progr
     )
     with Analyst(progress=progress) as analyst:
         material = gather(edit.sources, analyst, edit.settings)
-        if sum(len(take.suspects) for take in material.takes) <= _FEW_SUSPECTS:
-            material = material.after_looking([list(take.suspects) for take in material.takes], analyst)
+        if sum(len(candidate.suspects) for candidate in material.candidates) <= _FEW_SUSPECTS:
+            material = material.after_looking(
+                [list(candidate.suspects) for candidate in material.candidates], analyst
+            )
         options = [replace(first, why="The first choice."), *_alternatives(edit, first, material, analyst)]
     if len(options) == 1:
         raise VsumError(f"no unused moment is long enough to replace this clip of {clip.path}")
@@ -84,7 +86,7 @@ def _alternatives(edit: Edit, first: Clip, material: Material, analyst: Analyst)
     ranking = np.sort(tape.interest[tape.is_usable])
     found: list[Clip] = []
     while len(found) < _ALTERNATIVES and len(scores) and scores[slot := int(scores.argmax())] > FORBIDDEN:
-        reel = material.takes[tape.reel[slot]].reel
+        reel = material.candidates[tape.reel[slot]].reel
         why = reason(slice(slot, slot + max(count, 1)), ranking, tape, plan, 0, has_music=brief.has_music)
         found.append(
             replace(
