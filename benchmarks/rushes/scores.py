@@ -10,7 +10,16 @@ from benchmarks.rushes.footage import RATE
 from benchmarks.rushes.shoots import Part, Truth
 from vsum_core.edit import Edit
 
-WANTED = ("last take", "last simulated take", "unrelated clip", "speaker", "sign")
+WANTED = (
+    "last take",
+    "last simulated take",
+    "last spoken take",
+    "answer",
+    "other moment",
+    "unrelated clip",
+    "speaker",
+    "sign",
+)
 _KEPT, _REMOVED = 0.9, 0.1  # shares of a part's frames
 _SLATE_REMOVED = 0.2  # its frames include those in which it is nearly out of the picture
 

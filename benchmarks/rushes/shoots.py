@@ -65,8 +65,9 @@ def _planned(material: Material, rng: Generator) -> list[Staged]:
     def some(items: list, count: int) -> list:
         return [items[index] for index in rng.permutation(len(items))[:count]]
 
+    long = some([path for path in material.footage if len(film_of(path)) > 12 * RATE], 1)[0]
     repeated, glimpsed, *unrelated = some(
-        [path for path in material.footage if len(film_of(path)) > 6 * RATE], 6
+        [path for path in material.footage if len(film_of(path)) > 6 * RATE and path != long], 6
     )
     blocks = [
         *(
@@ -75,7 +76,8 @@ def _planned(material: Material, rng: Generator) -> list[Staged]:
         ),
         _simulated_takes(repeated, rng),
         *([_unrelated(path, rng)] for path in unrelated),
-        [[("speaker", "speakers", film_of(path))] for path in some(material.speakers, 3)],
+        *(_interviews(some(material.speakers, 5), rng) if material.speakers else []),
+        _other_moments(long),
         [[("sign", "signs", film_of(path))] for path in some(material.signs, 3)],
         [[("short", "", excerpt(film_of(glimpsed), rng.uniform(0.3, 0.85), rng))]],
         [[("bars", "", footage.generated(rng.choice(_BARS), rng.uniform(1.2, 4), rng))]],
@@ -108,6 +110,25 @@ def _simulated_takes(path: Path, rng: Generator) -> list[Staged]:
         false_start = performed_again(action, rng)[: int(len(action) * rng.uniform(0.25, 0.3))]
         films.insert(rng.integers(len(films) + 1), false_start)
     return _takes(films, path.name, "simulated take")
+
+
+def _interviews(speakers: list[Path], rng: Generator) -> list[list[Staged]]:
+    """Three people; one who says a line twice; and one who says two different lines."""
+    *others, repeating, answering = (film_of(path) for path in speakers)
+    dubbed = replace(answering[::-1], sound=others[0].sound[: len(answering)])[: len(others[0])]
+    return [
+        [[("speaker", "speakers", film)] for film in others],
+        _takes([repeating, performed_again(repeating, rng)], "speakers", "spoken take"),
+        [[("answer", "speakers", film)] for film in (answering, performed_again(dubbed, rng))],
+    ]
+
+
+def _other_moments(path: Path) -> list[Staged]:
+    """The start and the end of one clip: the same place, and nothing performed again."""
+    return [
+        [("other moment", path.name, film)]
+        for film in (film_of(path)[: 4 * RATE], film_of(path)[-4 * RATE :])
+    ]
 
 
 def _unrelated(path: Path, rng: Generator) -> Staged:

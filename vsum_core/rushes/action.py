@@ -4,13 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vsum_core.footage.faces import face_probability
+from vsum_core.analysis.cache import Arrays
 from vsum_core.rushes.framing import detail, gaussian
 from vsum_core.rushes.matching import Match, View
 from vsum_core.rushes.warping import best_course, unit
 
+FLOW_SECONDS = 0.12  # between two pictures of a closer measure
+BRIEF_SECONDS = 20.0  # only in a shot this short is faint evidence enough
+
 _MIN_SAMPLES = 4  # fewer have no order to speak of
 _STILL_FLOW = 0.1  # in thumbnail pixels a second, at the liveliest spot
+_STILL_CHANGE, _FAINT_CHANGE = 0.005, 0.06  # as shares of the picture's contrast
+# Levels of a Course.
+_SURE_COURSE, _FAIR_COURSE = 0.6, 0.3
+_SAME_GESTURES, _LIKE_MOVEMENTS = 0.38, 0.15
 
 
 @dataclass(frozen=True)
@@ -22,7 +29,7 @@ class Course:
 
     @property
     def is_reversed(self) -> bool:
-        return self.backwards > self.forwards + 0.25
+        return self.backwards > max(self.forwards + 0.25, 0.35)
 
     def is_above(self, level: float) -> bool:
         return self.forwards >= max(level, self.backwards + 0.1)
@@ -32,83 +39,108 @@ def by_samples(match: Match) -> bool | None:
     """The verdict that the scan's samples allow, or None where they leave doubt."""
     if min(len(match.shorter.samples), len(match.longer.samples)) < _MIN_SAMPLES:
         return None
-    course = _course(*_changes(match))
-    if course.is_reversed and course.backwards > 0.5:
+    changes = _sampled_changes(match)
+    if match.longer.piece.seconds > BRIEF_SECONDS and _amounts(changes)[1] < _FAINT_CHANGE:
+        return False  # drifting light, as in two chapters of one recording
+    course = _course(*changes)
+    if course.is_reversed and course.backwards > _SURE_COURSE:
         return False
-    return True if course.is_above(0.55) and not addresses_the_camera(match) else None
+    level = max(_SURE_COURSE, 0.9 - 0.04 * len(match.shorter.samples))  # a few samples agree by chance
+    return True if course.is_above(level) and not match.addresses_the_camera else None
 
 
-def by_flow(match: Match, shorter: np.ndarray, longer: np.ndarray) -> bool:
-    """From the two shots' optical flow, which tells apart actions that samples a second apart cannot."""
-    flows = [_smoothed(flow.astype(np.float32), 1.5) for flow in (shorter, match.framing.applied(longer))]
+def by_flow(match: Match, shorter: Arrays, longer: Arrays) -> bool:
+    """From the optical flow and pictures of `measuring.movement`, which show what samples are too sparse for."""
+    opening = slice(round(_opening_seconds(match) / FLOW_SECONDS))
+    flows = [
+        _smoothed(flow.astype(np.float32), 1.5)
+        for flow in (shorter["flow"], match.framing.applied(longer["flow"][opening]))
+    ]
     if max(np.percentile(np.abs(flow).max(axis=(1, 2, 3)), 90) for flow in flows) < _STILL_FLOW:
-        return is_the_same_picture(match)
-    course = _flow_course(match, *flows)
+        return _is_the_same_picture(match)
+    course = _flow_course(*flows)
     if course.is_reversed:
         return False
-    if addresses_the_camera(match):
-        return course.forwards >= 0.38
-    if _travels(match.shorter) and _travels(match.longer):  # any two stretches of one walk have a like flow
+    if match.addresses_the_camera:  # the meaning lies in small gestures
+        return course.forwards >= _SAME_GESTURES
+    pictures = _course(
+        _change(shorter["thumbnails"]), match.framing.applied(_change(longer["thumbnails"][opening]))
+    )
+    if max(pictures.forwards, pictures.backwards) >= _SURE_COURSE and pictures.is_reversed:
+        return False
+    if pictures.is_above(_SURE_COURSE):
+        return True
+    if all(
+        map(_travels, (match.shorter, match.longer), flows)
+    ):  # any two stretches of one walk have a like flow
         return (
-            course.forwards >= 0.4
+            pictures.is_above(_FAIR_COURSE)
+            and course.forwards >= _FAIR_COURSE
             and match.framing.agreement >= 0.65
-            and _course(*_changes(match)).is_above(0.25)
         )
-    # A hand's tremor differs from take to take, and may drown the action.
-    steadied = _flow_course(match, *(flow - np.median(flow, axis=(2, 3), keepdims=True) for flow in flows))
-    return max(course.forwards, steadied.forwards) >= 0.11
+    is_framed_alike = match.framing.agreement > 0.93  # then movements have less excuse to differ
+    return _flow_course(*map(_steadied, flows)).forwards >= _LIKE_MOVEMENTS + 0.03 * is_framed_alike
 
 
 def without_flow(match: Match) -> bool:
-    """Where the flow would cost too much, the framing must be close and the changes in the same places."""
-    if addresses_the_camera(match) or min(len(match.shorter.samples), len(match.longer.samples)) < 3:
+    """Where the flow would cost too much, the changes must be as large, and in the same places."""
+    if match.addresses_the_camera or min(len(match.shorter.samples), len(match.longer.samples)) < 3:
         return False
-    changes = _changes(match)
-    first, second = (np.sqrt(np.square(change).mean(axis=(0, 1))).ravel() for change in changes)
-    amounts = sorted([first.mean(), second.mean()])
-    if amounts[1] < 0.005:
-        return is_the_same_picture(match)
-    in_the_same_places = unit(first - first.mean()) @ unit(second - second.mean()) > 0.65
-    is_too_fine_to_follow = amounts[1] < 0.06 and match.likeness > 0.9 and match.framing.agreement > 0.9
-    return bool(
-        in_the_same_places
-        and amounts[1] < 2 * amounts[0]
-        and (is_too_fine_to_follow or _course(*changes).is_above(0.3))
-    )
+    changes = _sampled_changes(match)
+    less, more = _amounts(changes)
+    if more < _STILL_CHANGE:
+        return _is_the_same_picture(match)
+    first, second = (unit(places - places.mean()) for places in map(_places, changes))
+    is_too_fine_to_follow = more < _FAINT_CHANGE and min(match.likeness, match.framing.agreement) > 0.9
+    follows = is_too_fine_to_follow or _course(*changes).is_above(_FAIR_COURSE)
+    return bool(first @ second > 0.65 and more < 2 * less and follows)
 
 
-def addresses_the_camera(match: Match) -> bool:
-    """Then the meaning lies in small gestures, and only the very same ones make a retake."""
-    return min(face_probability(view.samples).mean() for view in (match.shorter, match.longer)) > 0.5
-
-
-def is_the_same_picture(match: Match) -> bool:
+def _is_the_same_picture(match: Match) -> bool:
     """Where nothing moves, as in two slides, any difference is the content."""
     return match.likeness > 0.985 and match.framing.agreement > 0.98
 
 
-def _travels(view: View) -> bool:
+def _travels(view: View, flow: np.ndarray) -> bool:
+    """Whether the camera moves on: it ends on another picture, or its flow keeps one direction."""
     first, last = (unit(detail(thumbnail).ravel()) for thumbnail in view.samples.thumbnails[[0, -1]])
-    return bool(first @ last < 0.5)
+    return bool(first @ last < 0.5 or np.square(flow.mean(0)).mean() > 0.4 * np.square(flow).mean())
 
 
-def _changes(match: Match) -> tuple[np.ndarray, np.ndarray]:
-    """How each sample departs from its shot's mean picture, in the framing of the shorter shot."""
-
-    def change(thumbnails: np.ndarray) -> np.ndarray:
-        planes = thumbnails.transpose(0, 3, 1, 2).astype(np.float32)
-        planes -= planes.mean(axis=(1, 2, 3), keepdims=True)
-        planes /= planes.std(axis=(1, 2, 3), keepdims=True) + 1
-        return _smoothed(planes - planes.mean(0), 1.0)
-
-    shorter, longer = match.shorter.samples, match.longer.samples
-    opening = longer.thumbnails[: max(2, round(len(longer) * _opening_share(match)))]
-    return change(shorter.thumbnails), match.framing.applied(change(opening))
+def _steadied(flow: np.ndarray) -> np.ndarray:
+    """Less the hand's tremor, which no take repeats, and the camera's steady drift, which any two may share."""
+    flow = flow - np.median(flow, axis=(2, 3), keepdims=True)
+    return flow - np.median(flow, axis=0)
 
 
-def _opening_share(match: Match) -> float:
+def _opening_seconds(match: Match) -> float:
     """A false start is looked for only near the start of the whole take."""
-    return min(1.0, (1.5 * match.shorter.piece.seconds + 2) / match.longer.piece.seconds)
+    return 1.5 * match.shorter.piece.seconds + 3
+
+
+def _sampled_changes(match: Match) -> tuple[np.ndarray, np.ndarray]:
+    """Both in the framing of the shorter shot."""
+    longer = match.longer.samples
+    count = max(2, int(np.searchsorted(longer.times, match.longer.piece.start + _opening_seconds(match))))
+    return _change(match.shorter.samples.thumbnails), match.framing.applied(
+        _change(longer.thumbnails[:count])
+    )
+
+
+def _change(thumbnails: np.ndarray) -> np.ndarray:
+    """How each picture departs from the mean of them all."""
+    planes = thumbnails.transpose(0, 3, 1, 2).astype(np.float32)
+    planes -= planes.mean(axis=(1, 2, 3), keepdims=True)
+    planes /= planes.std(axis=(1, 2, 3), keepdims=True) + 1
+    return _smoothed(planes - planes.mean(0), 1.0)
+
+
+def _places(change: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.square(change).mean(axis=(0, 1))).ravel()
+
+
+def _amounts(changes: tuple[np.ndarray, np.ndarray]) -> list[float]:
+    return sorted(float(_places(change).mean()) for change in changes)
 
 
 def _course(first: np.ndarray, second: np.ndarray) -> Course:
@@ -117,14 +149,14 @@ def _course(first: np.ndarray, second: np.ndarray) -> Course:
     return Course(*best_course(np.stack([similarity, similarity[::-1]])).tolist())
 
 
-def _flow_course(match: Match, first: np.ndarray, second: np.ndarray) -> Course:
+def _flow_course(first: np.ndarray, second: np.ndarray) -> Course:
     def directions(flow: np.ndarray) -> np.ndarray:
         rows = flow[..., 1::2, 1::2].reshape(len(flow), -1)
-        return unit(rows, floor=0.3 * np.square(rows).sum(1).mean() + 1e-9)  # a lull counts for little
+        return unit(
+            rows, floor=0.3 * np.percentile(np.square(rows).sum(1), 70) + 1e-9
+        )  # a lull counts for little
 
-    similarity = (
-        directions(first) @ directions(second[: max(2, round(len(second) * _opening_share(match)))]).T
-    )
+    similarity = directions(first) @ directions(second).T
     return Course(*best_course(np.stack([similarity, -similarity[::-1]])).tolist())
 
 

@@ -6,16 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from vsum_core.analysis.analyst import Analyst, Task
+from vsum_core.analysis.cache import Arrays
 from vsum_core.errors import VsumError
 from vsum_core.footage.scanning import CHUNK_SECONDS, run_in_groups
 from vsum_core.footage.shoot import Shoot
 from vsum_core.footage.shots import SMALL_PIXELS
 from vsum_core.footage.sound import listen
+from vsum_core.rushes.action import BRIEF_SECONDS
 from vsum_core.rushes.pieces import Piece
 from vsum_core.rushes.words import FRAMES_PER_SECOND, spoken
 
 _MIN_SPEECH_SECONDS = 0.6
-_MAX_FLOW_SECONDS = 20.0  # a longer shot has samples enough
 # How much of the large videos may be decoded for flow.
 _FLOW_ALLOWANCE_SECONDS, _FLOW_ALLOWANCE_SHARE = 10.0, 0.05
 
@@ -46,28 +47,30 @@ def words_of(pieces: Iterable[Piece], shoot: Shoot, analyst: Analyst) -> dict[Pi
 
 def flows_of(
     pairs: Sequence[tuple[Piece, Piece]], shoot: Shoot, analyst: Analyst, *, thorough: bool
-) -> dict[Piece, np.ndarray]:
-    """The flow of both shots of each pair. In large videos the shortest pairs come first, while the allowance lasts."""
+) -> dict[Piece, Arrays]:
+    """The flow of both shots of each brief pair: in large videos the briefest, while the allowance lasts."""
 
     def cost(piece: Piece) -> float:
         info = shoot.reels[piece.reel].scan.info
-        return 0.0 if thorough or info.width * info.height <= SMALL_PIXELS else piece.seconds
+        return (
+            0.0 if thorough or info.width * info.height <= SMALL_PIXELS else min(piece.seconds, BRIEF_SECONDS)
+        )
 
     allowance = _FLOW_ALLOWANCE_SECONDS + _FLOW_ALLOWANCE_SHARE * shoot.seconds
     tasks: dict[Piece, Task] = {}
     for pair in sorted(pairs, key=lambda pair: pair[0].seconds + pair[1].seconds):
         new = [piece for piece in pair if piece not in tasks]
-        if max(piece.seconds for piece in pair) <= _MAX_FLOW_SECONDS and sum(map(cost, new)) <= allowance:
+        if min(piece.seconds for piece in pair) <= 0.75 * BRIEF_SECONDS and sum(map(cost, new)) <= allowance:
             allowance -= sum(map(cost, new))
             for piece in new:
-                span = round(piece.start, 6), round(piece.end, 6)
+                span = round(piece.start, 6), round(min(piece.end, piece.start + BRIEF_SECONDS), 6)
                 info = shoot.reels[piece.reel].scan.info
                 tasks[piece] = Task("vsum_core.rushes.measuring:movement", info, span, piece.seconds)
     outcomes = zip(tasks, analyst.run(list(tasks.values()), "Comparing takes"), strict=True)
     return {
-        piece: found["flow"]
+        piece: found
         for piece, found in outcomes
-        if not isinstance(found, VsumError) and len(found["flow"])
+        if not isinstance(found, VsumError) and len(found["flow"]) > 2
     }
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from vsum_core.footage.faces import face_probability
 from vsum_core.footage.scan import Samples
 from vsum_core.rushes.framing import Reframing, reframing
 from vsum_core.rushes.pieces import Piece
@@ -12,10 +13,13 @@ from vsum_core.rushes.subshots import subshots_of
 
 _MAX_SAMPLES = 90
 _MIN_KEYFRAMES, _MAX_KEYFRAMES = 6, 12
-_SIMILAR = 0.7  # in cosine similarity; other set-ups stay below it
+_SIMILAR = 0.66  # in cosine similarity; other set-ups stay below it
 _BELOW_THE_BEST = 0.15  # a keyframe that falls this far short shows someone or something else
-_SAME_LAYOUT = 0.5  # in agreement once reframed
+_SAME_LAYOUT = 0.45  # in agreement once reframed
 _MATCHED_SHARE = 2 / 3
+# Two people in one set-up are up to 0.75 alike. Only a change of framing or light excuses so little.
+_SAME_FACE, _SAME_FIGURE = 0.8, 0.85
+_SAME_BACKGROUND_LEVELS = 4
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,13 @@ class View:
         own = reel_samples[piece.rows_or_nearest(reel_samples)]
         return cls(piece, own[:: -(-len(own) // _MAX_SAMPLES)])
 
-    @cached_property
+    @property
     def looks(self) -> np.ndarray:
         return self.samples.directions()
+
+    @cached_property
+    def shows_a_face(self) -> bool:
+        return bool(face_probability(self.samples).mean() > 0.5)
 
     @cached_property
     def keyframes(self) -> np.ndarray:
@@ -51,6 +59,10 @@ class Match:
     longer: View
     likeness: float  # the mean similarity of the shorter's keyframes to their best partners
     framing: Reframing  # from the longer onto the shorter
+
+    @property
+    def addresses_the_camera(self) -> bool:
+        return self.shorter.shows_a_face and self.longer.shows_a_face
 
     @property
     def pieces(self) -> tuple[Piece, Piece]:
@@ -74,12 +86,17 @@ def same_set_up(first: View, second: View) -> Match | None:
     best = similarity.max(1)
     rows = shorter.keyframes[np.argsort(-best[shorter.keyframes], kind="stable")[:2]]
     for row in rows:
-        framing = reframing(
-            shorter.samples.thumbnails[row], longer.samples.thumbnails[similarity[row].argmax()]
-        )
-        if framing.agreement >= _SAME_LAYOUT:
-            return Match(shorter, longer, float(best[shorter.keyframes].mean()), framing)
+        pair = shorter.samples.thumbnails[row], longer.samples.thumbnails[similarity[row].argmax()]
+        if (framing := reframing(*pair)).agreement >= _SAME_LAYOUT:
+            match = Match(shorter, longer, float(best[shorter.keyframes].mean()), framing)
+            return match if _shows_the_same_people(match, *pair) else None
     return None
+
+
+def _shows_the_same_people(match: Match, first: np.ndarray, second: np.ndarray) -> bool:
+    if np.median(np.abs(first.astype(np.int16) - second)) <= _SAME_BACKGROUND_LEVELS < first.std() / 4:
+        return match.likeness >= _SAME_FIGURE
+    return match.likeness >= _SAME_FACE or not match.addresses_the_camera
 
 
 def maximum_matching(edges: np.ndarray) -> int:

@@ -12,9 +12,8 @@ from vsum_core.footage.scan import THUMBNAIL_SIZE
 from vsum_core.media.audio import read_audio
 from vsum_core.media.frames import Scaler, frames_between
 from vsum_core.media.info import VideoInfo
+from vsum_core.rushes.action import FLOW_SECONDS
 from vsum_core.rushes.words import SAMPLE_RATE, band_levels
-
-_FLOW_SECONDS = 0.12
 
 
 def voice(info: VideoInfo, start: float, end: float) -> Arrays:
@@ -23,15 +22,24 @@ def voice(info: VideoInfo, start: float, end: float) -> Arrays:
 
 
 def movement(info: VideoInfo, start: float, end: float) -> Arrays:
-    """Optical flow about eight times a second, as (time, x or y, row, column) in thumbnail pixels a second."""
-    shrink, glances = Scaler(info, *CUT_PICTURE_SIZE), []
+    """Thumbnails, and the optical flow between them as (time, x or y, row, column) in pixels a second."""
+    shrink = Scaler(info, *CUT_PICTURE_SIZE)
+    glances: list[Glance] = []
     for time, frame in frames_between(info, start, end, rough=True):
-        if time >= start + len(glances) * _FLOW_SECONDS - 0.01:
+        if time >= start + len(glances) * FLOW_SECONDS - 0.01:
             glances.append(Glance(time, shrink(frame)))
     scale = THUMBNAIL_SIZE[0] / CUT_PICTURE_SIZE[0]
     flows = [
-        cv2.resize(flow_between(first, second), THUMBNAIL_SIZE, interpolation=cv2.INTER_AREA)
-        * (scale / max(second.time - first.time, 0.01))
+        _thumbnail(flow_between(first, second)).transpose(2, 0, 1)
+        * scale
+        / max(second.time - first.time, 0.01)
         for first, second in pairwise(glances)
     ]
-    return {"flow": np.array(flows, np.float16).reshape(-1, *THUMBNAIL_SIZE[::-1], 2).transpose(0, 3, 1, 2)}
+    return {
+        "flow": np.array(flows, np.float16),
+        "thumbnails": np.array([_thumbnail(glance.picture) for glance in glances]),
+    }
+
+
+def _thumbnail(picture: np.ndarray) -> np.ndarray:
+    return cv2.resize(picture, THUMBNAIL_SIZE, interpolation=cv2.INTER_AREA)

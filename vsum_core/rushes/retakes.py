@@ -15,7 +15,6 @@ from vsum_core.rushes.pieces import Piece
 from vsum_core.rushes.warping import unit
 from vsum_core.rushes.words import FRAMES_PER_SECOND, same_words
 
-_SAME_PERSON = 0.8  # in likeness; two people in one set-up reach 0.75
 _ASIDE_SHARE = 0.25  # so little talk in a shot may be the crew's
 
 
@@ -26,12 +25,12 @@ def groups_of_takes(
     if len(shots) < 2:
         return []
     views = [View.of(shot, shoot.reels[shot.reel].scan.samples) for shot in shots]
-    candidates = earlier_look_alikes(unit(np.array([view.samples.directions().mean(0) for view in views])))
+    candidates = earlier_look_alikes(unit(np.array([view.looks.mean(0) for view in views])))
     matches = {
         (later, earlier): match
         for later, row in enumerate(candidates)
         for earlier in row
-        if (match := same_set_up(views[later], views[earlier])) and _shows_the_same_person(match)
+        if (match := same_set_up(views[later], views[earlier]))
     }
     words = words_of(
         dict.fromkeys(piece for match in matches.values() for piece in match.pieces), shoot, analyst
@@ -83,10 +82,6 @@ def grouped(
     return sorted(
         sorted(group) for index, group in enumerate(group_of) if len(group) > 1 and group[0] == index
     )
-
-
-def _shows_the_same_person(match: Match) -> bool:
-    return match.likeness >= _SAME_PERSON or not action.addresses_the_camera(match)
 
 
 def _words_decide(match: Match, words: dict[Piece, np.ndarray]) -> bool:

@@ -1,0 +1,130 @@
+"""python -m benchmarks.rushes: what Clean Up Rushes keeps and removes, its cuts and its summaries."""
+
+import os
+import tempfile
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.data_folder import parser_with_data
+from benchmarks.rushes import scores
+from benchmarks.rushes.footage import RATE
+from benchmarks.rushes.grouping import timed_grouping
+from benchmarks.rushes.material import Material, material
+from benchmarks.rushes.shoots import Truth, built_shoot
+from benchmarks.rushes.stills import report_stills
+from vsum_core.analysis.analyst import Analyst
+from vsum_core.footage.shoot import scan_footage
+from vsum_core.footage.shots import shots_of, with_every_cut
+from vsum_core.rushes.clean_up import clean_rushes
+from vsum_core.settings import Settings
+
+_SECTIONS = ("shots", "cuts", "summary", "stills", "grouping")
+
+
+def main() -> None:
+    parser = parser_with_data(__doc__)
+    parser.add_argument("--shoots", type=int, default=12)
+    parser.add_argument("--half", choices=("scoring", "tuning"), default="scoring", help="of the material")
+    parser.add_argument("--only", choices=_SECTIONS, nargs="+", default=_SECTIONS)
+    parser.add_argument("--keep", type=Path, help="a folder in which the shoots and their analysis stay")
+    options = parser.parse_args()
+    real = material(options.data, options.half)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = options.keep or Path(scratch)
+        os.environ["VSUM_CACHE"] = str(folder / "cache")
+        for section in options.only:
+            print(f"\n## {section}\n", flush=True)
+            _run(section, real, [folder / f"{options.half}-{seed}" for seed in range(options.shoots)])
+
+
+def _run(section: str, real: Material, folders: list[Path]) -> None:
+    if section == "stills":
+        report_stills(real)
+    elif section == "grouping":
+        report_grouping()
+    else:
+        shoots = [built_shoot(real, seed, folder) for seed, folder in enumerate(folders)]
+        {"shots": report_shots, "cuts": report_cuts, "summary": report_summary}[section](shoots)
+
+
+def report_shots(shoots: list[Truth]) -> None:
+    """Each kind of shot, and how often it is kept if wanted and removed if not."""
+    outcomes: defaultdict[str, defaultdict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
+    for truth in shoots:
+        for name, footage, thorough in (
+            ("reel", truth.reel, False), ("files", truth.card, False), ("reel, every frame", truth.reel, True),
+        ):  # fmt: skip
+            shown = scores.shown_frames(clean_rushes(footage, thorough=thorough), truth)
+            for part, share in scores.parts_shown(shown, truth):
+                outcomes[part.kind][name].append(scores.is_right(part, share))
+    for kind in sorted(outcomes, key=lambda kind: (kind not in scores.WANTED, kind)):
+        cells = "   ".join(f"{name} {sum(own):3}/{len(own):<3}" for name, own in outcomes[kind].items())
+        print(f"{kind + (' kept' if kind in scores.WANTED else ' removed'):32}{cells}")
+
+
+def report_cuts(shoots: list[Truth]) -> None:
+    """A cut counts only on its very frame."""
+    from scenedetect import AdaptiveDetector, detect
+
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    decoded = []
+    for truth in shoots:
+        with Analyst() as analyst:
+            quick = scan_footage(truth.reel, analyst, Settings())
+            found = {
+                "vsum": with_every_cut(quick, analyst),
+                "vsum, as for large video": (sparing := with_every_cut(quick, analyst, small_pixels=0)),
+                "vsum, every frame": scan_footage(truth.reel, analyst, Settings(thorough=True)),
+            }
+        cuts = {
+            name: [round(shot.start * RATE) for shot in shots_of(shoot.reels[0].scan)]
+            for name, shoot in found.items()
+        }
+        cuts["PySceneDetect adaptive"] = [
+            start.frame_num for start, _ in detect(str(truth.reel), AdaptiveDetector())
+        ]
+        for name, starts in cuts.items():
+            counts[name] += scores.cut_counts(starts[1:], truth.cuts().tolist())
+        decoded.append(np.diff(sparing.reels[0].scan.seen).sum() / quick.seconds)
+    for name, own in counts.items():
+        print(
+            f"{name:28}F1 {scores.f1(own):.3f}   {own['hit']} found, {own['missed']} missed, {own['false']} false"
+        )
+    print(f"As for large video, {np.mean(decoded):.0%} of the frames are decoded.")
+
+
+def report_summary(shoots: list[Truth]) -> None:
+    """The share of the distinct scenes that a summary shows."""
+    for seconds_each in (1, 2):
+        shown: Counter[str] = Counter()
+        for truth in shoots:
+            scenes = {part.scene for shot in truth.shots for part in shot} - {""}
+            budget = seconds_each * len(scenes)
+            shown["scenes"] += len(scenes)
+            for name, footage in (("reel", truth.reel), ("files", truth.card)):
+                frames = scores.shown_frames(edit := clean_rushes(footage, duration=budget), truth)
+                shown[name] += len(scores.scenes_shown(frames, truth))
+                shown["over budget"] += edit.duration > budget
+            shown["even"] += len(scores.scenes_shown(scores.evenly_sampled(len(frames), budget), truth))
+        cells = "   ".join(
+            f"{name} {shown[name] / shown['scenes']:.0%}" for name in ("reel", "files", "even")
+        )
+        print(
+            f"{seconds_each} s for each of {shown['scenes']} scenes:   {cells}   over budget {shown['over budget']}"
+        )
+
+
+def report_grouping() -> None:
+    for one_set_up in (False, True):
+        for count in (500, 2000):
+            seconds, share = timed_grouping(count, one_set_up=one_set_up)
+            kind = "one set-up" if one_set_up else "many set-ups"
+            print(
+                f"{count:5} shots, {kind:14}{seconds:6.1f} s of CPU   {share:.0%} of the groups found whole"
+            )
+
+
+if __name__ == "__main__":
+    main()
