@@ -1,19 +1,20 @@
 """Finding free channels, and getting strips onto them."""
 
 from bisect import bisect_left, insort
+from collections import defaultdict
 from collections.abc import Iterable
 
 from bpy.types import Scene
 
 from vsum_core.errors import VsumError
 
-from .compat import Geometry, Strip, geometry, set_geometry
+from .compat import Geometry, Strip, all_strips, geometry, set_geometry
 from .strips import fault
 
 CHANNELS = 128
 LAST_FRAME = 1_048_574
 _OVERLAYS = ("TEXT", "ADJUSTMENT")  # titles and grades should stay above the edit
-_ROUNDS = 6
+_ROUNDS = 32
 
 
 class Channels:
@@ -67,6 +68,18 @@ def settle(moves: list[tuple[Strip, Geometry, int]]) -> None:
             return
         for strip, shape, _ in moves:
             set_geometry(strip, shape)
-        for strip, _, channel in moves:
-            strip.channel = channel
+        _change_channels([(strip, channel) for strip, _, channel in moves if strip.channel != channel])
     raise fault(moves[0][0], "Blender would not put it in its place")
+
+
+def _change_channels(moves: list[tuple[Strip, int]]) -> None:
+    """A strip waits while its way down is blocked: Blender 4.5 would look for a lower channel for ever."""
+    taken: dict[int, list[Geometry]] = defaultdict(list)
+    for strip in all_strips(moves[0][0].id_data) if moves else ():
+        if strip.parent_meta() is None:
+            taken[strip.channel].append(geometry(strip))
+    for strip, channel in moves:
+        _, left, right = geometry(strip)
+        if channel > strip.channel or not any(a < right and left < b for _, a, b in taken[channel]):
+            strip.channel = channel
+            taken[strip.channel].append(geometry(strip))

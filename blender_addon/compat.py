@@ -59,6 +59,21 @@ def hard_trim(strip: Strip) -> int:
     return getattr(strip, _TRIM)
 
 
+def retiming_key_count(strip: Strip) -> int:
+    """Blender 4.3 hides the keys of a sound, which may then have the first and the last."""
+    return len(strip.retiming_keys) if hasattr(strip, "retiming_keys") else 2
+
+
+def reset_retiming(strip: Strip) -> None:
+    if hasattr(strip, "retiming_keys"):
+        strip.retiming_keys.reset()
+        return
+    strip.id_data.sequence_editor.active_strip, strip.select = strip, True
+    with in_sequencer(strip.id_data):
+        if bpy.ops.sequencer.retiming_reset.poll():
+            bpy.ops.sequencer.retiming_reset()
+
+
 def children(owner: Any) -> Any:
     """The strips directly inside a sequence editor or a meta strip."""
     return getattr(owner, _STRIPS)
@@ -105,11 +120,24 @@ def add_real_time_movie(scene: Scene, path: str) -> Strip:
     add = bpy.ops.sequencer.movie_strip_add
     # Left on, this follows a mouse that a script does not have, and Blender crashes.
     staying = {name: False for name in ["move_strips_after_add"] if name in add.get_rna_type().properties}
-    add(
-        filepath=path, relative_path=False, sound=False, fit_method="FIT", overlap=True,
-        adjust_playback_rate=True, use_framerate=False, set_view_transform=False, **staying,
-    )  # fmt: skip
+    with _no_automatic_proxies():
+        add(
+            filepath=path, relative_path=False, sound=False, fit_method="FIT", overlap=True,
+            adjust_playback_rate=True, use_framerate=False, set_view_transform=False, **staying,
+        )  # fmt: skip
     return scene.sequence_editor.active_strip
+
+
+@contextmanager
+def _no_automatic_proxies() -> Iterator[None]:
+    """Adding a movie would start to write proxies beside the user's footage."""
+    preferences = bpy.context.preferences
+    setup, was_dirty = preferences.system.sequencer_proxy_setup, preferences.is_dirty
+    preferences.system.sequencer_proxy_setup = "MANUAL"
+    try:
+        yield
+    finally:
+        preferences.system.sequencer_proxy_setup, preferences.is_dirty = setup, was_dirty
 
 
 def fcurves(scene: Scene) -> Any:

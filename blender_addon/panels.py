@@ -56,7 +56,7 @@ def _settings(layout: UILayout, settings: Any, names: tuple[str, ...]) -> None:
 
 def _progress(layout: UILayout, run: Run) -> None:
     row = layout.row(align=True)
-    row.progress(text=f"{run.call.stage}  {run.call.done:.0%}", factor=run.call.done)
+    row.progress(text=run.label, factor=run.call.done)
     row.operator("vsum.cancel", text="", icon="X")
 
 

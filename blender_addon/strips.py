@@ -14,7 +14,17 @@ from vsum_core.edit import Source
 from vsum_core.errors import VsumError
 from vsum_core.settings import parse_fps
 
-from .compat import Geometry, Strip, all_strips, children, content_length, geometry, hard_trim
+from .compat import (
+    Geometry,
+    Strip,
+    all_strips,
+    children,
+    content_length,
+    geometry,
+    hard_trim,
+    reset_retiming,
+    retiming_key_count,
+)
 
 _PROBE_FPS = 30_000  # at this rate, any strip that follows the scene's rate changes its length
 
@@ -105,7 +115,7 @@ class Clock:
         self.fps = scene_fps(scene)
         self._frame_by_frame: set[str] = set()
         self._retimed = effect_inputs(scene, "SPEED")
-        doubtful = {s.name for s in strips if len(s.retiming_keys) or self._has_other_rate(s)}
+        doubtful = {s.name for s in strips if retiming_key_count(s) or self._has_other_rate(s)}
         if doubtful:
             self._examine(scene, doubtful)
 
@@ -149,11 +159,13 @@ class Clock:
         copy = scene.copy()
         try:
             copy.animation_data_clear()
+            for strip in all_strips(copy):
+                strip.select = False
             strips = [strip for strip in all_strips(copy) if strip.name in names]
             for strip in strips:
-                length, keys = content_length(strip), len(strip.retiming_keys)
+                length, keys = content_length(strip), retiming_key_count(strip)
                 if keys:
-                    strip.retiming_keys.reset()
+                    reset_retiming(strip)
                 if keys > 2 or abs(content_length(strip) - length) > 1:
                     self._retimed.add(strip.name)
             lengths = {strip.name: content_length(strip) for strip in strips if self._has_other_rate(strip)}

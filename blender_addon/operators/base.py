@@ -37,7 +37,12 @@ class Run:
     call: Call
     request: dict[str, Any]
     timer: Timer
+    drawn_label: str = ""
     current: ClassVar["Run | None"] = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.call.stage}  {self.call.done:.0%}"
 
 
 def stop_run() -> None:
@@ -154,7 +159,9 @@ class EngineAction(Action):
             return {"CANCELLED"}
         if event.type != "TIMER":
             return {"PASS_THROUGH"}
-        redraw()
+        if run.label != run.drawn_label:
+            run.drawn_label = run.label
+            redraw()
         if not run.call.is_over() or _timeline_is_in_use(context):
             return {"PASS_THROUGH"}
         state = {"CANCELLED"}

@@ -29,7 +29,7 @@ def test_an_exported_edit_imports_as_the_same_strips(music_cut, tmp_path):
 
 def test_export_shows_gaps_and_the_users_own_strips(music_cut, media, tmp_path):
     first, second, third = (geometry(clip) for clip in tl.laid()[:3])
-    tl.editor().strips.remove(tl.laid()[1])
+    tl.strips().remove(tl.laid()[1])
     own = tl.add_movie(media.videos[1], start=-100, channel=20)
     tl.trim(own, head=105, tail=245)
     with pytest.raises(RuntimeError, match="there is a gap before it"):

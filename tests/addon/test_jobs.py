@@ -60,7 +60,7 @@ def test_highlights_in_a_new_scene_leave_this_one_alone(shoot):
         0.5
     )
     shoot.song.keyframe_insert("volume", frame=1)
-    tl.editor().strips.new_effect("glow", "GLOW", 5, 1, input1=shoot.movies[0])
+    tl.add_effect("GLOW", shoot.movies[0])
     before = tl.snapshot()
     bpy.ops.vsum.highlights(duration="6s", new_scene=True)
     assert tl.scene() != old and tl.snapshot(all_strips(old)) == before
@@ -118,8 +118,15 @@ def retime(shoot):
     tl.select(*shoot.movies, shoot.song)
 
 
+def retime_song(shoot):
+    tl.select(shoot.song)
+    with in_sequencer(tl.scene()):
+        bpy.ops.sequencer.retiming_segment_speed_set(speed=50)
+    tl.select(*shoot.movies, shoot.song)
+
+
 def add_speed_effect(shoot):
-    tl.editor().strips.new_effect("speed", "SPEED", 5, 1, input1=shoot.movies[1])
+    tl.add_effect("SPEED", shoot.movies[1])
 
 
 def lose_file(shoot):
@@ -155,6 +162,7 @@ def scale_a_meta(shoot):
     [
         (reverse, '"b.mp4": it plays backwards'),
         (retime, '"b.mp4": its speed is changed'),
+        (retime_song, '"song.wav": its speed is changed'),
         (add_speed_effect, '"b.mp4": its speed is changed'),
         (lose_file, '"b.mp4": its file is missing'),
         (go_relative, '"b.mp4": .* not saved yet'),

@@ -8,7 +8,8 @@ import bpy
 import numpy as np
 import pytest
 
-from blender_addon.compat import all_strips, fcurves, geometry, in_sequencer
+from blender_addon.channels import settle
+from blender_addon.compat import all_strips, children, fcurves, geometry, in_sequencer
 from blender_addon.strips import Clock, source_of
 from tests import synthetic
 from tests.addon import timeline as tl
@@ -151,7 +152,7 @@ def test_the_last_free_channel_is_found_and_none_is_a_message(empty, media):
     with pytest.raises(VsumError, match="No free channel"):
         tl.lay_by_hand([(0, 10, 20), (0, 50, 20)])
     assert tl.snapshot() == before and not tl.scene().vsum.edits
-    tl.editor().strips.remove(fillers[60])
+    tl.strips().remove(fillers[60])
     tl.lay_by_hand([(0, 10, 20), (0, 50, 20)])
     assert tl.cut_list() == [("a.mp4", -9, 1, 21), ("a.mp4", -29, 21, 41)]
 
@@ -165,9 +166,9 @@ def test_strips_in_a_meta_strip_count_within_its_handles(empty, media):
     tl.select(tl.add_movie(media.videos[0]), tl.add_movie(media.videos[1]))
     with in_sequencer(tl.scene()):
         bpy.ops.sequencer.meta_make()
-    meta = tl.editor().strips[0]
+    meta = tl.strips()[0]
     tl.trim(meta, head=60, tail=30)
-    movies = sorted(meta.strips, key=lambda strip: strip.name)
+    movies = sorted(children(meta), key=lambda strip: strip.name)
     sources = [source_of(movie, Clock(tl.scene(), movies)) for movie in movies]
     assert [(source.start, source.end) for source in sources] == [(2, 12), (0, 11)]
     tl.select(meta)
@@ -193,3 +194,9 @@ def _as_mp3(wav, path):
         for frame in (*source.decode(audio=0), None):
             target.mux(stream.encode(frame))
     return str(path)
+
+
+def test_strips_can_trade_channels_above_a_full_stack(empty, media):
+    _, low, high = (tl.add_sound(media.song, channel=channel) for channel in (1, 2, 3))
+    settle([(high, geometry(high), 2), (low, geometry(low), 3)])
+    assert (low.channel, high.channel) == (3, 2)

@@ -70,7 +70,7 @@ def test_escape_leaves_nothing_behind(cold, tmp_path):
 
 def test_strips_may_be_deleted_renamed_and_trimmed_meanwhile(shoot):
     click = Click()
-    tl.editor().strips.remove(shoot.movies[0])
+    tl.strips().remove(shoot.movies[0])
     shoot.movies[1].name = "renamed"
     tl.trim(shoot.movies[2], head=300)
     tl.select()

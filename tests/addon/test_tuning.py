@@ -58,7 +58,7 @@ def test_an_edit_that_was_moved_whole_is_retuned_where_it_is():
     for strip in sorted(tl.laid() + tl.laid("song"), key=lambda strip: -geometry(strip).left):
         tl.move(strip, 500)
     assert not any(clip.locked for clip in tl.current_edit().clips)
-    tl.editor().strips.remove(tl.laid()[1])
+    tl.strips().remove(tl.laid()[1])
     bpy.ops.vsum.retune(duration="7s", weight_interest=9)
     tl.assert_gapless(start=501)
     assert geometry(tl.laid("song")[0]) == (501, 501, geometry(tl.laid()[-1]).right)
@@ -94,7 +94,7 @@ def test_slip_and_move_cut_keep_the_cuts_on_beats_and_the_grade():
 
 
 def test_must_include_and_never_use():
-    originals = tl.editor().strips
+    originals = tl.strips()
     tl.select(originals["b.mp4"])
     bpy.ops.vsum.never_use()
     tl.select(originals["a.mp4"])

@@ -9,7 +9,14 @@ import bpy
 import cv2
 import numpy as np
 
-from blender_addon.compat import add_real_time_movie, all_strips, geometry, in_sequencer, set_geometry
+from blender_addon.compat import (
+    add_real_time_movie,
+    all_strips,
+    children,
+    geometry,
+    in_sequencer,
+    set_geometry,
+)
 from blender_addon.edits import add_edit
 from blender_addon.live import read_live
 from blender_addon.record import Record, current_entry, tag_of
@@ -25,6 +32,10 @@ def scene():
 
 def editor():
     return scene().sequence_editor
+
+
+def strips():
+    return children(editor())
 
 
 def new_scene(fps=30):
@@ -50,7 +61,7 @@ def add_movie(path, *, start=None, channel=2, real_time=True, sound=False):
         for strip in selected:
             strip.select = True
     else:
-        movie = editor().strips.new_movie(Path(path).name, str(path), channel, start, fit_method="FIT")
+        movie = strips().new_movie(Path(path).name, str(path), channel, start, fit_method="FIT")
     movie.select = True
     if sound:
         add_sound(path, start=start, channel=channel - 1)
@@ -58,9 +69,14 @@ def add_movie(path, *, start=None, channel=2, real_time=True, sound=False):
 
 
 def add_sound(path, *, start=1, channel=3):
-    sound = editor().strips.new_sound(Path(path).name, str(path), channel, start)
+    sound = strips().new_sound(Path(path).name, str(path), channel, start)
     sound.select = True
     return sound
+
+
+def add_effect(kind, strip):
+    name = "input1" if bpy.app.version >= (4, 5) else "seq1"
+    return strips().new_effect(kind.lower(), kind, 5, 1, **{name: strip})
 
 
 def move(strip, frames):
