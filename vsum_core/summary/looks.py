@@ -6,7 +6,7 @@ import numpy as np
 
 from vsum_core.footage.scan import EMBEDDING_SIZE, Samples
 
-LOOK_ALIKE = 0.85  # cosine similarity; different set-ups stay below 0.66
+LOOK_ALIKE = 0.78  # cosine similarity; different set-ups stay below 0.66
 _LOOK_SIZE = 64
 _CHANGE_OF_NOISE = 0.06
 _CHANGE_IN_A_SCENE = 4.0

@@ -16,12 +16,13 @@ from vsum_core.summary.tape import Tape
 
 # What editors expect beyond the paper, as shares of what a second of the best footage earns.
 _SAME_SHOT_AGAIN = -0.7
-_SAME_LOOK_AGAIN = -1.1
+_SAME_LOOK_AGAIN = -1.3
+_CLIPS_FROM_A_SHOT = 3
 _CUT_IN_SPEECH = -1.0
 _CUT_IN_A_WORD = -12.0
 
 _MAX_STATES = 40_000_000  # 160 MB of totals; past it, the search keeps to a band around the storyline
-_TIGHTEST_STORYLINE = 0.2  # the paper's longest jump
+_TIGHTEST_STORYLINE = 0.15
 
 
 def interestingness(interest: np.ndarray, emphasis: float) -> np.ndarray:
@@ -82,7 +83,10 @@ def _passage_rewards(
     progress = plan.progress()
     # The more scenes there are to cover, the closer the edit keeps to the storyline.
     scenes = min(tape.scenes, plan.expected_clips())
-    tolerance = max(_TIGHTEST_STORYLINE, 1 / np.sqrt(max(scenes, 1)))
+    tolerance = max(_TIGHTEST_STORYLINE, 1 / max(scenes, 1) ** 0.85)
+    # Half by its speed and half by its rank: the liveliest of calm footage goes with the chorus.
+    ranking = np.sort(tape.motion[tape.is_usable][::10])
+    relative_motion = (tape.motion + np.searchsorted(ranking, tape.motion) / max(len(ranking), 1)) / 2
 
     @lru_cache(32)
     def means(count: int) -> tuple[np.ndarray, ...]:
@@ -90,7 +94,7 @@ def _passage_rewards(
             np.float32
         )
         return barrier, *(
-            _means_ahead(curve, count, beyond=0) for curve in (tape.interest, tape.story, tape.motion)
+            _means_ahead(curve, count, beyond=0) for curve in (tape.interest, tape.story, relative_motion)
         )
 
     def passage(cut: int, first: int, stop: int) -> np.ndarray:
@@ -132,10 +136,9 @@ def _jumps(tape: Tape, plan: CutPlan, unit: float) -> list[tuple[np.ndarray, flo
     soonest = tape.latest_before_a_clean_cut()
     another_look = np.minimum(soonest, latest_with_another_look(tape.look))
     another_shot = np.minimum(another_look, tape.latest_in_another_shot())
-    # With fewer shots than clips some must come again, and that should not slow the pace.
-    unavoidable = _SAME_SHOT_AGAIN * max(
-        0.0, 1 - len(np.unique(tape.shot[tape.is_usable])) / plan.expected_clips()
-    )
+    # Holding a shot beats jumping within it. But with very few shots, that must not set the pace.
+    shots = len(np.unique(tape.shot[tape.is_usable]))
+    unavoidable = _SAME_SHOT_AGAIN * max(0.0, 1 - _CLIPS_FROM_A_SHOT * shots / plan.expected_clips())
     costs = ((soonest, _SAME_LOOK_AGAIN), (another_look, _SAME_SHOT_AGAIN), (another_shot, 0.0))
     return [(latest, unit * (cost - unavoidable)) for latest, cost in costs]
 

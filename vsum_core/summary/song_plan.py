@@ -26,7 +26,8 @@ _CALM_CLIP_SECONDS, _LOUD_CLIP_SECONDS = 4.4, 1.5
 _EVEN_CLIP_SECONDS = 3.0
 _BARS_IN_A_PHRASE = 4
 # A phrase opens on a held shot and quickens towards its end, so that cuts do not tick.
-_PHRASE_SHAPES = ((1.6, 1.6, 0.9, 0.65), (1.0, 0.7, 1.5, 1.5), (1.3, 1.0, 1.0, 0.55))
+_PHRASE_SHAPES = ((1.8, 1.8, 1.0, 0.55), (1.0, 0.55, 1.7, 1.7), (1.2, 1.0, 1.0, 0.5))
+_PULL_TO_WHOLE_BARS = 0.75
 _BEFORE_A_DROP = 0.55
 _DROP_SECONDS, _DROP_EMPHASIS = 4.0, 1.0
 _ACCENT_STRENGTH = 0.3
@@ -101,6 +102,7 @@ def plan_for_song(song: Song, music: Music, frames: int, fps: Fraction, settings
     energy = _energy(song, times)
     if has_beat:
         ideal = _ideal_lengths(song, music.grid, times, energy, settings.variation) / pace
+        ideal = _towards_whole_bars(ideal, music.grid, times)
     else:
         ideal = np.full(len(energy), max(_EVEN_CLIP_SECONDS / pace, shortest))
     ideal = np.maximum(ideal, shortest)
@@ -162,6 +164,18 @@ def _ideal_lengths(
     shape = np.array(_PHRASE_SHAPES)[phrases % len(_PHRASE_SHAPES), places]
     shape[:-1][_is_near(downbeats[1:], song.drops, _SAME_TIME)] = _BEFORE_A_DROP
     return seconds * shape[bars]
+
+
+def _towards_whole_bars(seconds: np.ndarray, grid: Grid, times: np.ndarray) -> np.ndarray:
+    """Three beats of a four-beat bar would drift against it. A little is left, so that pace always tells."""
+    beats, downbeats = np.unique(grid.beats), np.unique(grid.downbeats)
+    if len(downbeats) < 2 or len(beats) < 2:
+        return seconds
+    in_a_bar = max(1, round(float(np.median(np.diff(np.searchsorted(beats, downbeats))))))
+    counts = [1, *[in_a_bar // 2] * (in_a_bar % 2 == 0), *(in_a_bar * bars for bars in (1, 2, 4, 8))]
+    lengths = np.interp(times[:-1], beats[:-1], np.diff(beats))[:, None] * counts
+    nearest = lengths[np.arange(len(seconds)), np.abs(np.log(lengths / seconds[:, None])).argmin(1)]
+    return seconds * (nearest / seconds).clip(0.6, 1.6) ** _PULL_TO_WHOLE_BARS
 
 
 def _bars_into_section(grid: Grid, downbeats: np.ndarray) -> np.ndarray:
