@@ -98,7 +98,7 @@ def show_scene(context: Context, scene: Scene) -> None:
 def in_sequencer(scene: Scene) -> Iterator[None]:
     """A context for the sequencer's own operators, also in a script with no sequencer in sight."""
     places = [(w, area) for w in bpy.context.window_manager.windows for area in w.screen.areas]
-    window, area = max(places, key=lambda place: place[1].type == "SEQUENCE_EDITOR")
+    window, area = max(places, key=lambda place: _shows_timeline(place[1]))
     kind = area.type
     if kind != "SEQUENCE_EDITOR":
         area.type = "SEQUENCE_EDITOR"
@@ -113,6 +113,10 @@ def in_sequencer(scene: Scene) -> Iterator[None]:
     finally:
         if kind != "SEQUENCE_EDITOR":
             area.type = kind
+
+
+def _shows_timeline(area: bpy.types.Area) -> bool:
+    return area.type == "SEQUENCE_EDITOR" and area.spaces.active.view_type != "PREVIEW"
 
 
 def add_real_time_movie(scene: Scene, path: str) -> Strip:

@@ -39,7 +39,7 @@ def borrowing_selection(scene: Scene) -> Iterator[None]:
         with in_sequencer(scene):
             yield
     finally:
-        _select_only(scene, [])
+        select_only(scene, [])
         for strip, *selection in flags:
             strip.select, strip.select_left_handle, strip.select_right_handle = selection
         editor.active_strip = active
@@ -68,7 +68,7 @@ def make(scene: Scene, recipes: Sequence[tuple[Model, ...]]) -> list[list[Strip]
 
 def connect(scene: Scene, sets: Iterable[list[Strip]]) -> None:
     """So that a click selects a picture with its sound. Needs `borrowing_selection`."""
-    _select_only(scene, [])
+    select_only(scene, [])
     for strips in (strips for strips in sets if len(strips) > 1):
         for strip in strips:
             strip.select = True
@@ -132,13 +132,13 @@ def _multiplied(scene: Scene, sets: list[list[Strip]], counts: Iterable[int]) ->
 
 
 def _duplicates(scene: Scene, strips: list[Strip]) -> list[Strip]:
-    _select_only(scene, strips)
+    select_only(scene, strips)
     if strips:
         bpy.ops.sequencer.duplicate()
     return [strip for strip in children(scene.sequence_editor) if strip.select]
 
 
-def _select_only(scene: Scene, strips: list[Strip]) -> None:
+def select_only(scene: Scene, strips: list[Strip]) -> None:
     for strip in children(scene.sequence_editor):
         if strip.select or strip.select_left_handle or strip.select_right_handle:
             strip.select = strip.select_left_handle = strip.select_right_handle = False

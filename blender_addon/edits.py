@@ -97,6 +97,14 @@ def focus(scene: Scene, strip: Strip, *, select: bool) -> None:
             other.select = tag.unit == chosen.unit
 
 
+def bring_into_view(scene: Scene, edit_id: str) -> None:
+    """A short edit of long footage would otherwise be a sliver, on channels that may be out of sight."""
+    with copies.borrowing_selection(scene):
+        copies.select_only(scene, [strip for strip, _ in strips_of(scene, edit_id)])
+        if bpy.ops.sequencer.view_selected.poll():
+            bpy.ops.sequencer.view_selected()
+
+
 def set_hidden(scene: Scene, entry: Entry, hidden: bool) -> None:
     """Mute an edit and bring its originals back, or the other way round."""
     record = load(entry)

@@ -79,17 +79,20 @@ class Call:
         """Let the engine clean up and go, then end whatever is left of it."""
         self._closing = True  # the listener hangs up, which is the signal that works on Windows too
         if os.name == "posix" and self._answer is None:
-            self.process.terminate()
+            self._signal_all(signal.SIGTERM)
         with contextlib.suppress(subprocess.TimeoutExpired):
             self.process.wait(_GRACE_SECONDS)
         is_stuck = self.process.poll() is None
         if os.name == "posix":
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.process.pid, signal.SIGKILL if is_stuck else signal.SIGTERM)
+            self._signal_all(signal.SIGKILL if is_stuck else signal.SIGTERM)
         elif is_stuck:
             command = ["taskkill", "/F", "/T", "/PID", str(self.process.pid)]
             subprocess.run(command, capture_output=True, creationflags=_NO_CONSOLE)
         self.process.wait()
+
+    def _signal_all(self, number: int) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):  # all of them have gone
+            os.killpg(self.process.pid, number)
 
     def _listen(self, request: bytes) -> None:
         assert self.process.stdin and self.process.stdout

@@ -40,11 +40,17 @@ def _button(layout: UILayout, name: str, text: str = "", icon: str = "NONE", **p
 
 
 def _stepper(layout: UILayout, label: str, name: str, key: str, step: float, **properties: Any) -> None:
-    row = layout.split(factor=0.45, align=True)
-    row.label(text=label)
-    buttons = row.split(factor=0.5, align=True)
-    _button(buttons, name, "", "TRIA_LEFT", **{key: -step}, **properties)
-    _button(buttons, name, "", "TRIA_RIGHT", **{key: step}, **properties)
+    """The wide button steps forwards."""
+    row = layout.row(align=True)
+    _button(row, name, "", "TRIA_LEFT", **{key: -step}, **properties)
+    _button(row, name, label, "NONE", **{key: step}, **properties)
+    _button(row, name, "", "TRIA_RIGHT", **{key: step}, **properties)
+
+
+def _cut_steppers(layout: UILayout) -> None:
+    row = layout.row()
+    _stepper(row, "Cut In", "move_cut", "step", 1, edge="start")
+    _stepper(row, "Cut Out", "move_cut", "step", 1, edge="end")
 
 
 def _settings(layout: UILayout, settings: Any, names: tuple[str, ...]) -> None:
@@ -52,12 +58,6 @@ def _settings(layout: UILayout, settings: Any, names: tuple[str, ...]) -> None:
     column.use_property_split, column.use_property_decorate = True, False
     for name in names:
         column.prop(settings, name, **({"placeholder": "Automatic"} if name == "duration" else {}))
-
-
-def _progress(layout: UILayout, run: Run) -> None:
-    row = layout.row(align=True)
-    row.progress(text=run.label, factor=run.call.done)
-    row.operator("vsum.cancel", text="", icon="X")
 
 
 def _shown_entry(context: Context) -> Any:
@@ -84,12 +84,15 @@ class VSUM_PT_main(_Sidebar, Panel):
     def draw(self, context: Context) -> None:
         buttons = self.layout.column(align=True)
         buttons.scale_y = 1.3
+        if Run.current:  # as many rows as the buttons, so that nothing below moves from under the mouse
+            buttons.label(text="You can go on working")
+            buttons.progress(text=Run.current.label, factor=Run.current.call.done)
+            buttons.operator("vsum.cancel", text="Cancel (Esc)", icon="X")
+            return
         for name, icon in _MAIN_BUTTONS:
             buttons.operator(name, icon=icon)
         scene = sequencer_scene(context)
-        if Run.current:
-            _progress(self.layout, Run.current)
-        elif not scene.vsum.edits and (missing := what_is_missing(scene, "music")):
+        if not scene.vsum.edits and (missing := what_is_missing(scene, "music")):
             _paragraph(
                 self.layout,
                 context,
@@ -179,23 +182,27 @@ class VSUM_PT_clip(_Sidebar, Panel):
 
     def draw(self, context: Context) -> None:
         scene, layout, job = sequencer_scene(context), self.layout, _shown_entry(context).job
-        tag, strip = active_tag(scene), active_strip(scene)
+        tag = active_tag(scene)
         if not tag or tag.role == "song":
             _paragraph(layout, context, "Select a clip to see why it was chosen", "INFO")
             return
-        _paragraph(layout, context, ": ".join(filter(None, (tag.title, tag.why))))
         if tag.role == "reject":
             layout.operator("vsum.restore", icon="LOOP_BACK")
-        if tag.role != "clip":
-            return
-        locked = tag.locked or is_worked_on(scene, strip)
-        _button(layout, "lock", *(("Unlock", "LOCKED") if locked else ("Lock", "UNLOCKED")), lock=not locked)
-        column = layout.column(align=True)
-        _stepper(column, *(("Take", "step_take") if job == "rushes" else ("Swap", "swap")), "step", 1)
-        _stepper(column, "Slip", "slip", "seconds", 0.25)
-        if job == "music":
-            _stepper(column, "Cut In", "move_cut", "step", 1, edge="start")
-            _stepper(column, "Cut Out", "move_cut", "step", 1, edge="end")
+        elif tag.role == "clip":
+            row = layout.row()
+            _stepper(row, *(("Take", "step_take") if job == "rushes" else ("Swap", "swap")), "step", 1)
+            _stepper(row, "Slip", "slip", "seconds", 0.25)
+            if job == "music":
+                _cut_steppers(layout)
+        _paragraph(layout, context, ": ".join(filter(None, (tag.title, tag.why))))
+
+    def draw_header_preset(self, context: Context) -> None:
+        scene = sequencer_scene(context)
+        if (tag := active_tag(scene)) and tag.role == "clip":
+            locked = tag.locked or is_worked_on(scene, active_strip(scene))
+            text, icon = ("Locked", "LOCKED") if locked else ("Lock", "UNLOCKED")
+            self.layout.operator("vsum.lock", text=text, icon=icon, depress=locked).lock = not locked
+            self.layout.separator()
 
 
 class VSUM_PT_rules(_Folded, Panel):
@@ -228,7 +235,7 @@ class VSUM_PT_tools(_Folded, Panel):
                 _button(row, "add_beat_marker", kind.capitalize(), "ADD", kind=kind)
         layout.operator("vsum.snap_to_beats", icon="SNAP_ON")
         if not active_tag(sequencer_scene(context)):
-            _stepper(layout, "Cut In", "move_cut", "step", 1, edge="start")
+            _cut_steppers(layout)
         layout.operator("vsum.split_at_shots", icon="SEQ_STRIP_DUPLICATE")
 
 
@@ -253,8 +260,10 @@ class VSUM_MT_menu(Menu):
 def _header_menu(self: Menu, context: Context) -> None:
     if context.space_data.view_type != "PREVIEW":
         self.layout.menu("VSUM_MT_menu")
-        if Run.current and not context.space_data.show_region_ui:
-            _progress(self.layout, Run.current)
+        if Run.current:
+            row = self.layout.row()
+            row.ui_units_x = 11
+            row.progress(text=Run.current.label, factor=Run.current.call.done)
 
 
 def _import_entry(self: Menu, context: Context) -> None:

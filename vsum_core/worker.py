@@ -172,9 +172,11 @@ def main() -> None:
     heartbeat.start()
     with contextlib.suppress(KeyboardInterrupt, OSError), channel:
         request = json.loads(sys.stdin.buffer.readline())
-        answer = _answer(request, lambda stage, done: status.update(stage=stage, done=float(done)))
-        finished.set()
-        heartbeat.join()
+        try:
+            answer = _answer(request, lambda stage, done: status.update(stage=stage, done=float(done)))
+        finally:
+            finished.set()
+            heartbeat.join()
         _send(channel, answer)
 
 

@@ -123,11 +123,8 @@ class EngineAction(Action):
     def take_panel_settings(self, scene: Scene) -> None:
         """A click uses what the panel shows."""
 
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        if Run.current:
-            cls.poll_message_set("Wait for the job that is running, or press Esc")
-        return not Run.current and super().poll(context)
+    def show_result(self, context: Context) -> None:
+        """Runs after a click, and never for a script."""
 
     def act(self, scene: Scene) -> str:
         task = self.prepare(scene)(scene)
@@ -137,10 +134,9 @@ class EngineAction(Action):
         try:
             while not call.is_over(wait=_TICK_SECONDS):
                 pass
-            answer = call.result()
+            return task.finish(call.result())
         finally:
             call.close()
-        return task.finish(answer)
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         self.take_panel_settings(sequencer_scene(context))
@@ -166,7 +162,7 @@ class EngineAction(Action):
             return {"PASS_THROUGH"}
         state = {"CANCELLED"}
         try:
-            state = self._reporting(lambda: self._finish(run))
+            state = self._reporting(lambda: self._finish(context, run))
         finally:
             if "PASS_THROUGH" not in state:
                 stop_run()
@@ -177,6 +173,9 @@ class EngineAction(Action):
             stop_run()
 
     def _start(self, context: Context) -> set[str]:
+        if Run.current:  # not a matter for `poll`: a button under the mouse would stay grey after the job
+            self.report({"WARNING"}, "Wait for the job that is running, or press Esc")
+            return {"CANCELLED"}
         scene, manager = sequencer_scene(context), context.window_manager
         self._scene_id, self._plan = (
             scene.session_uid,
@@ -190,14 +189,16 @@ class EngineAction(Action):
         manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
-    def _finish(self, run: Run) -> set[str]:
+    def _finish(self, context: Context, run: Run) -> set[str]:
         answer = run.call.result()
         scene = next((scene for scene in bpy.data.scenes if scene.session_uid == self._scene_id), None)
         if scene is None:
             raise VsumError("The scene was deleted while the job ran")
         task = self._plan(scene)
         if task.request is None or task.request == run.request:
-            return self._done(task.finish(answer))
+            message = task.finish(answer)
+            self.show_result(context)
+            return self._done(message)
         run.call.close()
         run.call, run.request = Call(task.request), task.request
         return {"PASS_THROUGH"}

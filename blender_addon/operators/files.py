@@ -17,7 +17,7 @@ from ..record import Record
 from ..rules import add_rule
 from ..strips import scene_fps
 from .base import ONE_OFF, EngineAction, Plan, Task
-from .jobs import report_of
+from .jobs import LaysNewEdit, report_of
 
 FORMATS = (
     (".otio", "OpenTimelineIO (.otio)", ""),
@@ -55,7 +55,7 @@ class _WithFile(EngineAction):
 @with_properties(
     **_FILE, filter_glob=StringProperty(default="*.json", **_HIDDEN), new_scene=new_scene_property(**ONE_OFF)
 )
-class VSUM_OT_import_edit(_WithFile, Operator):
+class VSUM_OT_import_edit(_WithFile, LaysNewEdit, Operator):
     """Lay an edit that vsum saved as JSON, ready to fine-tune"""
 
     bl_idname, bl_label = "vsum.import_edit", "Import Edit"
@@ -98,16 +98,19 @@ class VSUM_OT_export(_WithFile, Operator):
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         name = Path(bpy.data.filepath or bpy.path.clean_name(sequencer_scene(context).name))
-        self.filepath = str(name.with_suffix(self.format))
+        self.filepath, self._last_format = str(name.with_suffix(self.format)), self.format
         return super().invoke(context, event)
 
     def check(self, context: Context) -> bool:
-        """Keeps the name in the file browser in step with the format."""
-        before, path = self.filepath, Path(self.filepath)
-        if path.name and not before.endswith(("/", "\\")):
-            stem = before.removesuffix(path.suffix) if path.suffix.lower() in _SUFFIXES else before
-            self.filepath = stem + self.format
-        return self.filepath != before
+        """In the file browser, the name follows a change of format, and the format follows a typed suffix."""
+        before, path = (self.filepath, self.format), Path(self.filepath)
+        suffix = path.suffix.lower()
+        if suffix in _SUFFIXES and self.format == self._last_format:
+            self.format = suffix
+        elif path.name and not self.filepath.endswith(("/", "\\")):
+            self.filepath = str(path.with_suffix("") if suffix in _SUFFIXES else path) + self.format
+        self._last_format = self.format
+        return (self.filepath, self.format) != before
 
     def prepare(self, scene: Scene) -> Plan:
         path = self.file() if self.file().suffix else self.file().with_suffix(self.format)

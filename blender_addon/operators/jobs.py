@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from bpy.types import Operator, Scene
+import bpy
+from bpy.types import Context, Operator, Scene
 
 from vsum_core.edit import Job, Source
 from vsum_core.errors import VsumError
 from vsum_core.settings import Grid, Span
 
 from .. import beat_markers
-from ..compat import Strip, geometry
-from ..edits import JOB_TITLES, add_edit, add_edit_in_new_scene, read_outcome
+from ..compat import Strip, geometry, sequencer_scene
+from ..edits import JOB_TITLES, add_edit, add_edit_in_new_scene, bring_into_view, read_outcome
 from ..live import read_live
 from ..look import is_untreated
 from ..properties import (
@@ -22,7 +23,7 @@ from ..properties import (
     setting_properties,
     with_properties,
 )
-from ..record import Entry, Record
+from ..record import Entry, Record, current_entry
 from ..rules import rules_for
 from ..selection import Choice, choose, selected, song_span, what_is_missing
 from ..strips import Clock, Finder, Ref, fault, own_sounds, parents, require_file, source_of, visible_geometry
@@ -39,7 +40,14 @@ def copy_unset(holder: Any, operator: Any, names: Iterable[str]) -> None:
             setattr(operator, name, getattr(holder, name))
 
 
-class _NewEdit(EngineAction):
+class LaysNewEdit(EngineAction):
+    def show_result(self, context: Context) -> None:
+        scene = sequencer_scene(context)
+        if not bpy.app.background and (entry := current_entry(scene)):
+            bring_into_view(scene, entry.name)
+
+
+class _NewEdit(LaysNewEdit):
     job: ClassVar[Job]
     new_scene: Any
 

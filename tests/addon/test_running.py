@@ -59,13 +59,13 @@ def cold(shoot, monkeypatch, tmp_path):
     return shoot
 
 
-def test_escape_leaves_nothing_behind(cold, tmp_path):
+def test_escape_leaves_nothing_behind(cold):
     before, click = tl.snapshot(), Click()
     click.run_until_scanning()
-    assert not bpy.ops.vsum.highlights.poll()
+    assert click._start(click.context) == {"CANCELLED"} and "Wait" in click.reports[0]
     assert click.modal(click.context, ESCAPE) == {"CANCELLED"}
     click.assert_nothing_is_left()
-    assert tl.snapshot() == before and bpy.ops.vsum.highlights.poll()
+    assert tl.snapshot() == before
 
 
 def test_strips_may_be_deleted_renamed_and_trimmed_meanwhile(shoot):
