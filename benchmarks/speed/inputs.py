@@ -7,6 +7,7 @@ import wave
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -73,9 +74,8 @@ class Studio:
         form = FORMATS[kind]
         paths = [self._folder / f"{kind}-{seconds}s" / f"{index:04}{form.suffix}" for index in range(files)]
         for index, path in enumerate(paths):
-            _once(
-                path, lambda draft, take=index % form.takes: _repeat(self._take(kind, take), draft, seconds)
-            )  # type: ignore[misc]
+            if not path.exists():
+                _once(path, partial(_repeat, self._take(kind, index % form.takes), seconds=seconds))
         return paths
 
     def reel(self, seconds: int) -> list[Path]:

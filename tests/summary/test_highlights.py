@@ -3,7 +3,8 @@ import pytest
 
 from tests.summary.checks import check_edit
 from tests.synthetic import scene, write_video
-from vsum_core import highlights
+from vsum_core import Span, highlights
+from vsum_core.summary import rewards, shortlist
 
 
 def test_a_share_of_the_footage_is_met_to_the_frame(card):
@@ -24,3 +25,12 @@ def test_asking_for_more_than_there_is_gives_what_there_is(card):
     edit = highlights(card[1], duration="5m")
     assert edit.duration == pytest.approx(9, abs=0.4)
     assert "too little" in edit.notices[0]
+
+
+def test_long_footage_is_thinned_and_searched_in_a_band(card, monkeypatch):
+    monkeypatch.setattr(shortlist, "_PLENTY_SECONDS", 45)
+    monkeypatch.setattr(shortlist, "_PLENTY_TIMES_THE_EDIT", 1)
+    monkeypatch.setattr(rewards, "_MAX_STATES", 9000)
+    edit = highlights(card, duration=12, fps=30, include=[Span(card[4], 2, 4)])
+    check_edit(edit)
+    assert edit.duration == 12

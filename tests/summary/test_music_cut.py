@@ -144,3 +144,9 @@ def test_all_junk_is_an_error(tmp_path, song):
     black = write_video(tmp_path / "black.mp4", lambda t: np.zeros((180, 320, 3), np.uint8), 8)
     with pytest.raises(VsumError, match="no usable footage"):
         summarize_to_music(black, song[0])
+
+
+def test_short_shots_still_fill_an_opening_without_a_beat(tmp_path, song):
+    files = [write_video(tmp_path / f"{i}.mp4", scene(i), 1.5) for i in range(10)]
+    edit = summarize_to_music(files, song[0], duration=6.4, grid=Grid(tuple(np.arange(2.4, 20, 0.5))))
+    assert edit.duration == pytest.approx(6.4, abs=0.04) and not edit.notices

@@ -10,7 +10,7 @@ from vsum_core.edit import Clip
 from vsum_core.settings import PRESET_PACE, Settings
 
 # How good a place each is for a cut.
-SECTION, PHRASE, BAR, HALF_BAR, BEAT, NO_BEAT = 1.2, 1.05, 0.8, 0.45, 0.0, -0.4
+SECTION, PHRASE, BAR, HALF_BAR, BEAT, NO_BEAT, LAST_RESORT = 1.2, 1.05, 0.8, 0.45, 0.0, -0.4, -10.0
 
 _SHORTEST_SECONDS = 0.5
 _FASTEST_PACE_WITH_WHOLE_CLIPS = 2.0

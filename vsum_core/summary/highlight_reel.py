@@ -17,7 +17,7 @@ from vsum_core.progress import Progress, no_progress
 from vsum_core.settings import HIGHLIGHT_WEIGHTS, Settings, duration_in_seconds
 from vsum_core.summary.cut_plan import BAR, CutPlan, pace_of, shortest_clip_seconds
 from vsum_core.summary.material import gather
-from vsum_core.summary.selection import Brief, select
+from vsum_core.summary.selection import Brief, select, shortage_notice
 from vsum_core.summary.tape import frames_in_a_slot
 
 DEFAULT_DURATION = "15%"
@@ -52,7 +52,7 @@ def pick_highlights(
     fps, available = fps or material.shoot.usual_rate(), material.shoot.seconds
     asked = duration_in_seconds(settings.duration or DEFAULT_DURATION, footage_seconds=available)
     if not settings.duration:
-        asked = max(asked, min(2.0, available / 2))
+        asked = max(asked, min(2.0, available / 2), shortest_clip_seconds(settings))
     if asked < shortest_clip_seconds(settings):
         raise VsumError(f"the duration of {asked:.2f} s is too short for a single clip")
     frames = max([1, math.floor(min(asked, available) * fps + 0.01), *(clip.end for clip in locked)])
@@ -63,14 +63,14 @@ def pick_highlights(
         analyst,
     )
     if not selection.clips:
-        raise VsumError("no usable footage: it is all junk, excluded, or too short for a clip")
+        raise selection.material.nothing_usable()
     shoot, made = selection.material.shoot, float(selection.frames / fps)
-    shortage = f"There is too little usable footage for {asked:.1f} s, so the edit is {made:.1f} s long."
+    shortage = [shortage_notice(asked, made)] if made < asked - 0.1 else []
     return Edit(
         fps=fps,
         clips=selection.clips,
         skipped=shoot.skipped,
-        notices=(*shoot.notices, *selection.notices, *[shortage] * (made < asked - 0.1)),
+        notices=(*shoot.notices, *selection.notices, *shortage),
         job="highlights",
         sources=shoot.sources,
         settings=settings,

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from vsum_core.analysis.analyst import Analyst
+from vsum_core.errors import VsumError
 from vsum_core.footage.interest import interest_of
 from vsum_core.footage.scan import Interval
 from vsum_core.footage.shoot import Reel, Shoot, scan_footage
@@ -72,6 +73,11 @@ class Material:
             if (reel := reels.get((candidate.reel.source, candidate.reel.scan.start)))
         ]
         return Material(shoot, tuple(candidates))
+
+    def nothing_usable(self) -> VsumError:
+        first, *others = dict.fromkeys(reel.info.path for reel in self.shoot.reels)
+        files = f"{first} and {len(others)} more" if others else first
+        return VsumError(f"{files}: no usable footage, as it is all junk, excluded, or too short for a clip")
 
     def stretches_of(self, spans: Iterable[Span]) -> list[list[Interval]]:
         """The spans that lie in each reel's file."""

@@ -72,6 +72,10 @@ def select(material: Material, brief: Brief, analyst: Analyst) -> Selection:
     return _solved(material, brief, trusts_suspects=True)
 
 
+def shortage_notice(wanted: float, made: float) -> str:
+    return f"There is too little usable footage for {wanted:.1f} s, so the edit is {made:.1f} s long."
+
+
 def posed(
     material: Material, brief: Brief, *, trusts_suspects: bool = True
 ) -> tuple[Problem, Tape, CutPlan, list[str]]:

@@ -39,7 +39,7 @@ def allowed_slots(
             insisted = peak_within(insisted, *[round(1 / tape.slot_seconds)] * 2)
             is_junk, is_spoilt = is_junk & ~insisted, is_spoilt & ~insisted
     allowed &= ~is_junk
-    if allowed.any() and not others and not _has_a_clip(tape, allowed & ~is_spoilt):
+    if (allowed & is_spoilt).any() and not others and not _has_a_clip(tape, allowed & ~is_spoilt):
         return allowed, ["All of the footage is soft or unsteady, so the best of it was used."]
     return allowed & ~is_spoilt, []
 

@@ -1,26 +1,27 @@
-"""From a song to a plan of cuts: which stretch of it plays, and the pace that each bar asks for."""
+"""From a song to a plan of cuts: the places to cut, and the pace that each bar asks for."""
 
 import math
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 
 from vsum_core.edit import Music
-from vsum_core.music.song import LOUDNESS_RATE, Song
+from vsum_core.music.song import Song
 from vsum_core.settings import Grid, Settings
 from vsum_core.summary.cut_plan import (
     BAR,
     BEAT,
     HALF_BAR,
+    LAST_RESORT,
     NO_BEAT,
     PHRASE,
     SECTION,
     CutPlan,
     pace_of,
     shortest_clip_seconds,
-)  # fmt: skip
+)
+from vsum_core.summary.excerpt import SAME_TIME, loudness_between
 
 _CALM_CLIP_SECONDS, _LOUD_CLIP_SECONDS = 4.4, 1.5
 _EVEN_CLIP_SECONDS = 3.0
@@ -31,55 +32,13 @@ _PULL_TO_WHOLE_BARS = 0.75
 _BEFORE_A_DROP = 0.55
 _DROP_SECONDS, _DROP_EMPHASIS = 4.0, 1.0
 _ACCENT_STRENGTH = 0.3
-_LONGEST_BEAT_SECONDS = 2.5
-_SILENT_TAIL_SECONDS = 1.5
-_FADE_SECONDS = 2.0
-_SAME_TIME = 0.03
+_LONGEST_BEAT_SECONDS = 1.6
+_LONGEST_HELD_SECONDS = 6.0
 
 
 def grid_of(song: Song) -> Grid:
     beats, downbeats = (tuple(times.round(4).clip(min=0).tolist()) for times in (song.beats, song.downbeats))
     return Grid(beats, downbeats, tuple(round(float(section.start), 4) for section in song.sections))
-
-
-def last_second(song: Song, music: Music) -> float:
-    """Where the given part of the song ends, without a silent tail."""
-    end = song.duration if music.trim_end is None else min(music.trim_end, song.duration)
-    return song.end if music.trim_start + 1 < song.end < end - _SILENT_TAIL_SECONDS else end
-
-
-def strongest_start(song: Song, music: Music, seconds: float) -> float:
-    """The bar from which the song is loudest for that long, with a leaning to the start of a section."""
-    latest = last_second(song, music) - seconds
-    lines = music.grid.downbeats or np.arange(music.trim_start, latest, 1.0).tolist()
-    starts = [music.trim_start, *(time for time in lines if music.trim_start < time <= latest)]
-
-    def merit(start: float) -> float:
-        opens_section = any(abs(start - time) < _SAME_TIME for time in music.grid.sections)
-        return float(_loudness(song, np.array([start, start + seconds]))[0]) + 0.04 * opens_section
-
-    return max(starts, key=merit)
-
-
-def end_on_a_bar(music: Music, seconds: float, fps: Fraction) -> float:
-    """The last bar line within that time; a beat, or the time itself, if that would lose too much."""
-    for lines, least in ((music.grid.downbeats, 0.6), (music.grid.beats, 0.6)):
-        fitting = [
-            time - music.start for time in lines if round((time - music.start) * fps) <= seconds * fps + 0.5
-        ]
-        if fitting and max(fitting) >= least * seconds:
-            return round(max(fitting) * fps) / fps * 1.0
-    return seconds
-
-
-def with_fades(music: Music, song: Song, seconds: float) -> Music:
-    """Fade wherever the song is cut off while it sounds."""
-    is_cut_off = music.start + seconds < song.end - 0.3
-    return replace(
-        music,
-        fade_in=0.05 if music.start > music.trim_start else 0.0,
-        fade_out=round(min(_FADE_SECONDS, seconds / 4), 3) if is_cut_off else 0.0,
-    )
 
 
 def plan_for_song(song: Song, music: Music, frames: int, fps: Fraction, settings: Settings) -> CutPlan:
@@ -95,7 +54,7 @@ def plan_for_song(song: Song, music: Music, frames: int, fps: Fraction, settings
         np.round((times - music.start) * float(fps)).astype(int).tolist(), strength, strict=True
     ):
         if shortest * fps <= frame <= frames - shortest * fps:
-            points[frame] = max(value, points.get(frame, NO_BEAT))
+            points[frame] = max(value, points.get(frame, value))
     cuts = np.array(sorted(points))
     strength = np.array([points[frame] for frame in cuts])
     times = music.start + cuts / float(fps)
@@ -132,15 +91,23 @@ def _beat_points(song: Song, grid: Grid, start: float, end: float) -> tuple[np.n
     strength[bar_lines] = np.where(_bars_into_section(grid, downbeats) % _BARS_IN_A_PHRASE == 0, PHRASE, BAR)
     is_accent = _is_near(beats, song.accents, 0.07) & (strength < BAR)
     strength[is_accent] += _ACCENT_STRENGTH
-    strength[_is_near(beats, song.drops, _SAME_TIME)] = SECTION
+    strength[_is_near(beats, song.drops, SAME_TIME)] = SECTION
     sections = np.array([time for time in grid.sections if time > 0])
-    # Through an opening or a break without a beat, clips still have to end somewhere.
-    edges = np.r_[start, beats[(beats > start) & (beats < end)], end]
-    long_gaps = [(a, b) for a, b in pairwise(edges) if b - a > _LONGEST_BEAT_SECONDS]
-    fillers = np.array([time for a, b in long_gaps for time in np.linspace(a, b, math.ceil(b - a) + 1)[1:-1]])
-    return np.r_[beats, sections, fillers], np.r_[
-        strength, [SECTION] * len(sections), [NO_BEAT] * len(fillers)
-    ]
+    fillers, filler_strength = _points_between_beats(
+        np.r_[start, beats[(beats > start) & (beats < end)], end]
+    )
+    return np.r_[beats, sections, fillers], np.r_[strength, [SECTION] * len(sections), filler_strength]
+
+
+def _points_between_beats(beats: np.ndarray) -> tuple[list[float], list[float]]:
+    """Through an opening or a break without a beat, clips still have to end somewhere."""
+    times: list[float] = []
+    strength: list[float] = []
+    for first, following in pairwise(beats):
+        if (gap := following - first) > _LONGEST_BEAT_SECONDS:
+            times += np.linspace(first, following, math.ceil(gap) + 1)[1:-1].tolist()
+            strength += [NO_BEAT if gap > _LONGEST_HELD_SECONDS else LAST_RESORT] * (math.ceil(gap) - 1)
+    return times, strength
 
 
 def _even_points(start: float, end: float, pace: float) -> tuple[np.ndarray, np.ndarray]:
@@ -148,7 +115,7 @@ def _even_points(start: float, end: float, pace: float) -> tuple[np.ndarray, np.
     clips = max(1, round((end - start) * pace / _EVEN_CLIP_SECONDS))
     parts = max(1, round((end - start) / clips / 0.5))
     steps = np.arange(clips * parts + 1)
-    return start + steps * (end - start) / (clips * parts), np.where(steps % parts == 0, BAR, 4 * NO_BEAT)
+    return start + steps * (end - start) / (clips * parts), np.where(steps % parts == 0, BAR, LAST_RESORT)
 
 
 def _ideal_lengths(
@@ -162,7 +129,7 @@ def _ideal_lengths(
     places = _bars_into_section(grid, downbeats) % _BARS_IN_A_PHRASE
     phrases = np.cumsum(places == 0) - 1 + variation
     shape = np.array(_PHRASE_SHAPES)[phrases % len(_PHRASE_SHAPES), places]
-    shape[:-1][_is_near(downbeats[1:], song.drops, _SAME_TIME)] = _BEFORE_A_DROP
+    shape[:-1][_is_near(downbeats[1:], song.drops, SAME_TIME)] = _BEFORE_A_DROP
     return seconds * shape[bars]
 
 
@@ -180,7 +147,7 @@ def _towards_whole_bars(seconds: np.ndarray, grid: Grid, times: np.ndarray) -> n
 
 def _bars_into_section(grid: Grid, downbeats: np.ndarray) -> np.ndarray:
     bars = np.arange(len(downbeats))
-    opens_section = _is_near(downbeats, np.array(grid.sections), _SAME_TIME)
+    opens_section = _is_near(downbeats, np.array(grid.sections), SAME_TIME)
     return bars - np.maximum.accumulate(np.where(opens_section, bars, 0))
 
 
@@ -190,20 +157,13 @@ def _energy(song: Song, times: np.ndarray) -> np.ndarray:
     sections = (np.searchsorted([section.start for section in song.sections], middles, "right") - 1).clip(
         min=0
     )
-    nearby = _loudness(song, np.column_stack([middles - 1, middles + 1]).ravel())[::2]
+    nearby = loudness_between(song, np.column_stack([middles - 1, middles + 1]).ravel())[::2]
     return 0.65 * np.array([section.energy for section in song.sections])[sections] + 0.35 * nearby
 
 
 def _emphasis(song: Song, times: np.ndarray, energy: np.ndarray) -> np.ndarray:
-    since_drop = times[:-1, None] - song.drops + _SAME_TIME
+    since_drop = times[:-1, None] - song.drops + SAME_TIME
     return 0.7 + 0.5 * energy + _DROP_EMPHASIS * ((since_drop >= 0) & (since_drop < _DROP_SECONDS)).any(1)
-
-
-def _loudness(song: Song, edges: np.ndarray) -> np.ndarray:
-    """The mean between each edge and the next."""
-    positions = (edges * LOUDNESS_RATE).clip(0, len(song.loudness))
-    sums = np.interp(positions, np.arange(len(song.loudness) + 1), np.r_[0, np.cumsum(song.loudness)])
-    return np.abs(np.diff(sums)) / np.maximum(np.abs(np.diff(positions)), 1e-6)
 
 
 def _is_near(times: np.ndarray, marks: np.ndarray, tolerance: float) -> np.ndarray:
