@@ -22,7 +22,7 @@ _CUT_IN_SPEECH = -1.0
 _CUT_IN_A_WORD = -12.0
 
 _MAX_STATES = 40_000_000  # 160 MB of totals; past it, the search keeps to a band around the storyline
-_TIGHTEST_STORYLINE = 0.15
+_TIGHTEST_STORYLINE = 0.08
 
 
 def interestingness(interest: np.ndarray, emphasis: float) -> np.ndarray:

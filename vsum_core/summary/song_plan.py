@@ -31,6 +31,7 @@ _PHRASE_SHAPES = ((1.8, 1.8, 1.0, 0.55), (1.0, 0.55, 1.7, 1.7), (1.2, 1.0, 1.0, 
 _PULL_TO_WHOLE_BARS = 0.75
 _BEFORE_A_DROP = 0.55
 _DROP_SECONDS, _DROP_EMPHASIS = 4.0, 1.0
+_OPENING_EMPHASIS = 0.4
 _ACCENT_STRENGTH = 0.3
 _LONGEST_BEAT_SECONDS = 1.6
 _LONGEST_HELD_SECONDS = 6.0
@@ -163,7 +164,13 @@ def _energy(song: Song, times: np.ndarray) -> np.ndarray:
 
 def _emphasis(song: Song, times: np.ndarray, energy: np.ndarray) -> np.ndarray:
     since_drop = times[:-1, None] - song.drops + SAME_TIME
-    return 0.7 + 0.5 * energy + _DROP_EMPHASIS * ((since_drop >= 0) & (since_drop < _DROP_SECONDS)).any(1)
+    opening = _OPENING_EMPHASIS * (times[:-1] < times[0] + _DROP_SECONDS)
+    return (
+        0.7
+        + 0.5 * energy
+        + opening
+        + _DROP_EMPHASIS * ((since_drop >= 0) & (since_drop < _DROP_SECONDS)).any(1)
+    )
 
 
 def _is_near(times: np.ndarray, marks: np.ndarray, tolerance: float) -> np.ndarray:
