@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import argparse
 import logging
-import os
 import tempfile
 from pathlib import Path
 
 import torch
 
+from benchmarks.data_folder import parser_with_data
 from training.beats.filters import write_filters
 from training.beats.packages import Packages
 from training.beats.recordings import decode_soundtracks
@@ -18,13 +17,7 @@ from training.beats.stages import Curriculum
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--data",
-        type=Path,
-        default=os.environ.get("VSUM_TEST_DATA"),
-        help="the folder that holds beats/gtzan (default: $VSUM_TEST_DATA)",
-    )
+    parser = parser_with_data(__doc__)
     parser.add_argument(
         "--work",
         type=Path,
@@ -32,7 +25,7 @@ def main() -> None:
         help="where packages, clips and finished stages are kept, so that a stopped run can go on",
     )
     options = parser.parse_args()
-    if options.data is None or not (options.data / "beats" / "gtzan").is_dir():
+    if not (options.data / "beats" / "gtzan").is_dir():
         parser.error("--data or VSUM_TEST_DATA must name a folder that holds beats/gtzan")
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     torch.set_num_threads(1)

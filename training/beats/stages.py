@@ -27,8 +27,8 @@ RENDERED_SHARES = {
     "speech": 0.01,
 }
 # Steps, first and last learning rate, and the share of soundtracks, which each stage labels afresh.
-STAGES = ((7000, (2.5e-3, 1.5e-3), 0.0), (8000, (1.6e-3, 0.9e-3), 0.3), (12000, (1.2e-3, 1e-4), 0.35))
-ADAPTATION_STEPS, ADAPTATION_RATES, GTZAN_SHARE = 600, (5e-4, 1e-4), 0.4
+STAGES = ((7000, (2.5e-3, 1.5e-3), 0.0), (8000, (1.6e-3, 0.9e-3), 0.3), (5000, (9e-4, 5e-5), 0.3))
+ADAPTATION_STEPS, ADAPTATION_RATES, GTZAN_SHARE = 450, (4e-4, 5e-5), 0.45
 
 log = logging.getLogger(__name__)
 

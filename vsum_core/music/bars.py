@@ -10,8 +10,8 @@ from vsum_core.music.spectrum import FRAME_RATE
 # The states: each place in a bar of four, then each place in a bar of three.
 BAR_LENGTH = np.array([4, 4, 4, 4, 3, 3, 3])
 PLACE = np.array([0, 1, 2, 3, 0, 1, 2])
-METRE_CHANGE_COST = 9.0
-SHORT_BAR_COST = 7.0
+METRE_CHANGE_COST = 12.0
+SHORT_BAR_COST = 11.0
 TRIPLE_METRE_COST = 0.3  # per bar: three is the rarer metre
 
 

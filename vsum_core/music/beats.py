@@ -9,9 +9,9 @@ from vsum_core.music.spectrum import FRAME_RATE
 
 SLOWEST_BPM, FASTEST_BPM = 45.0, 230.0
 USUAL_BPM = 112.0
-UNUSUAL_TEMPO_COST = 0.5  # per second, an octave away from USUAL_BPM
-TEMPO_CHANGE_COST = 40.0  # per unit of log ratio between successive beat lengths
-BEAT_BONUS = 1.5  # added to each beat's log-odds, so that a doubtful beat beats a skipped one
+UNUSUAL_TEMPO_COST = 1.5  # per second, an octave away from USUAL_BPM
+TEMPO_CHANGE_COST = 80.0  # per unit of log ratio between successive beat lengths
+BEAT_BONUS = 1.0  # added to each beat's log-odds, so that a doubtful beat beats a skipped one
 GIVEN_TEMPO_SLACK = 0.06
 SHORTEST_GAP = 3.0  # seconds of silence that stop the pulse; it runs on through shorter rests
 PULSE_THRESHOLD = 0.25
