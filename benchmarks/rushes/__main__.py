@@ -54,8 +54,10 @@ def report_shots(shoots: list[Truth]) -> None:
     outcomes: defaultdict[str, defaultdict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for truth in shoots:
         for name, footage, thorough in (
-            ("reel", truth.reel, False), ("files", truth.card, False), ("reel, every frame", truth.reel, True),
-        ):  # fmt: skip
+            ("reel", truth.reel, False),
+            ("files", truth.card, False),
+            ("reel, every frame", truth.reel, True),
+        ):
             shown = scores.shown_frames(clean_rushes(footage, thorough=thorough), truth)
             for part, share in scores.parts_shown(shown, truth):
                 outcomes[part.kind][name].append(scores.is_right(part, share))
@@ -90,7 +92,8 @@ def report_cuts(shoots: list[Truth]) -> None:
         decoded.append(np.diff(sparing.reels[0].scan.seen).sum() / quick.seconds)
     for name, own in counts.items():
         print(
-            f"{name:28}F1 {scores.f1(own):.3f}   {own['hit']} found, {own['missed']} missed, {own['false']} false"
+            f"{name:28}F1 {scores.f1(own):.3f}   {own['hit']} found, "
+            f"{own['missed']} missed, {own['false']} false"
         )
     print(f"As for large video, {np.mean(decoded):.0%} of the frames are decoded.")
 
@@ -112,7 +115,8 @@ def report_summary(shoots: list[Truth]) -> None:
             f"{name} {shown[name] / shown['scenes']:.0%}" for name in ("reel", "files", "even")
         )
         print(
-            f"{seconds_each} s for each of {shown['scenes']} scenes:   {cells}   over budget {shown['over budget']}"
+            f"{seconds_each} s for each of {shown['scenes']} scenes:   {cells}"
+            f"   over budget {shown['over budget']}"
         )
 
 

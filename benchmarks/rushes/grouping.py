@@ -1,4 +1,4 @@
-"""How the time to group takes grows with the number of shots. The shots are made up, so nothing is decoded."""
+"""How the time to group takes grows with their number. The shots are made up, so nothing is decoded."""
 
 import time
 from fractions import Fraction

@@ -29,7 +29,7 @@ _Pair = tuple[TimedFrame, TimedFrame]  # a frame to sample, and another for its 
 def look(info: VideoInfo, start: float, end: float, sample_step: float | None) -> Arrays:
     """Find the cuts after `start` and up to `end`.
 
-    With a `sample_step`, which may be infinite, samples are taken that far apart and on both sides of each cut.
+    With a `sample_step`, which may be infinite, samples are taken that far apart and beside each cut.
     """
     return _look_with_run_up(info, start, end, sample_step, None)
 

@@ -15,7 +15,7 @@ _MAX_SPACING_SECONDS = 0.21  # between two glimpses of one look
 _DIP = 0.75
 _BLEND_ERROR = 0.38
 _PAN = 0.5
-_SAME_SCENE = 0.55
+_SAME_SCENE = 0.85
 _REACHES = (2, 4, 7, 12)  # in glimpses, on each side of a dissolve's middle
 
 
@@ -78,7 +78,7 @@ def _ramp_top(times: np.ndarray, height: np.ndarray, is_joined: np.ndarray, foot
 
 
 def _dissolves(times: np.ndarray, pictures: np.ndarray, is_joined: np.ndarray) -> tuple[Interval, ...]:
-    """Where a picture is the mean of two unrelated ones, before and after it, and so has less detail than they."""
+    """Where a picture is the mean of two unrelated ones around it, and so has less detail than they."""
     detail = np.diff(pictures.astype(np.float32), axis=2).reshape(len(pictures), 9 * 15)
     energy = np.einsum("ij,ij->i", detail, detail)
     breaks = np.r_[0, np.cumsum(~is_joined)]

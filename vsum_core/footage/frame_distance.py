@@ -28,7 +28,7 @@ class Glance:
 
 
 def difference(first: Glance, second: Glance) -> float:
-    """The root mean square, in which a small figure that jumps still shows. Unrelated pictures give about 1.4."""
+    """The root mean square, in which a small figure still shows. Unrelated pictures give about 1.4."""
     return cv2.norm(first.coarse, second.coarse) / first.coarse.size**0.5 / _SPREAD + _flat_change(
         first, second
     )
@@ -41,7 +41,7 @@ def peak_difference(first: Glance, second: Glance) -> float:
 
 
 def information_lost(first: Glance, second: Glance) -> float:
-    """One less the mutual information of the two pictures, summed over the channels, as a share of their entropy."""
+    """One less their mutual information, summed over the channels, as a share of their entropy."""
     pairs = (first.picture & 0xF0 | second.picture >> 4) + _CHANNEL_OFFSETS
     joint = np.bincount(pairs.ravel(), minlength=3 * _LEVELS**2).reshape(3, _LEVELS, _LEVELS) / (
         pairs.size / 3

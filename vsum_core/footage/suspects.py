@@ -20,8 +20,8 @@ def suspect_gaps(scan: Scan) -> list[Interval]:
     # Before the first sample and after the last, nothing says that the picture stays the same.
     has_changed = np.r_[True, by_thumbnail > _UNCHANGED, True]
     hints = hints[has_changed[np.searchsorted(scan.samples.times, hints - 1e-3)]]
-    differs = (by_embedding > np.minimum(2 * _usual(by_embedding) + 0.06, _ANOTHER_SCENE)) | (
-        by_thumbnail > 2 * _usual(by_thumbnail) + 0.15
+    differs = (by_embedding > np.minimum(_limit(by_embedding, 0.06, 0.3), _ANOTHER_SCENE)) | (
+        by_thumbnail > _limit(by_thumbnail, 0.15, 0.5)
     )
     times = np.r_[hints, scan.samples.times[1:][differs]]
     is_suspect[np.searchsorted(gaps[:-1, 1], times[times > scan.start + 1e-3] - 1e-3)] = True
@@ -68,6 +68,12 @@ def _distances(samples: Samples) -> tuple[np.ndarray, np.ndarray]:
         by_embedding.append(1 - np.einsum("ij,ij->i", directions[1:], directions[:-1]))
         by_thumbnail.append(thumbnail_distance(block.thumbnails[1:], block.thumbnails[:-1]))
     return np.concatenate(by_embedding), np.concatenate(by_thumbnail)
+
+
+def _limit(distances: np.ndarray, least: float, most: float) -> np.ndarray:
+    """A little over twice the usual distance, but no more than `most` above it."""
+    usual = _usual(distances)
+    return usual + np.minimum(usual + least, most)
 
 
 def _usual(values: np.ndarray) -> np.ndarray:

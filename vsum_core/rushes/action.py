@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vsum_core.analysis.cache import Arrays
-from vsum_core.rushes.framing import detail, gaussian
+from vsum_core.rushes.framing import blurred, changes_in
 from vsum_core.rushes.matching import Match, View
 from vsum_core.rushes.warping import best_course, unit
 
@@ -35,6 +35,11 @@ class Course:
         return self.forwards >= max(level, self.backwards + 0.1)
 
 
+def is_brief(match: Match) -> bool:
+    """Whether the flow of the first BRIEF_SECONDS of each shot can settle it."""
+    return match.shorter.piece.seconds <= 0.75 * BRIEF_SECONDS
+
+
 def by_samples(match: Match) -> bool | None:
     """The verdict that the scan's samples allow, or None where they leave doubt."""
     if min(len(match.shorter.samples), len(match.longer.samples)) < _MIN_SAMPLES:
@@ -50,10 +55,10 @@ def by_samples(match: Match) -> bool | None:
 
 
 def by_flow(match: Match, shorter: Arrays, longer: Arrays) -> bool:
-    """From the optical flow and pictures of `measuring.movement`, which show what samples are too sparse for."""
+    """From the flow and pictures of `measuring.movement`, which show what samples are too sparse for."""
     opening = slice(round(_opening_seconds(match) / FLOW_SECONDS))
     flows = [
-        _smoothed(flow.astype(np.float32), 1.5)
+        blurred(np.ascontiguousarray(flow, np.float32), 1.5)
         for flow in (shorter["flow"], match.framing.applied(longer["flow"][opening]))
     ]
     if max(np.percentile(np.abs(flow).max(axis=(1, 2, 3)), 90) for flow in flows) < _STILL_FLOW:
@@ -64,7 +69,7 @@ def by_flow(match: Match, shorter: Arrays, longer: Arrays) -> bool:
     if match.addresses_the_camera:  # the meaning lies in small gestures
         return course.forwards >= _SAME_GESTURES
     pictures = _course(
-        _change(shorter["thumbnails"]), match.framing.applied(_change(longer["thumbnails"][opening]))
+        changes_in(shorter["thumbnails"]), match.framing.applied(changes_in(longer["thumbnails"][opening]))
     )
     if max(pictures.forwards, pictures.backwards) >= _SURE_COURSE and pictures.is_reversed:
         return False
@@ -103,12 +108,11 @@ def _is_the_same_picture(match: Match) -> bool:
 
 def _travels(view: View, flow: np.ndarray) -> bool:
     """Whether the camera moves on: it ends on another picture, or its flow keeps one direction."""
-    first, last = (unit(detail(thumbnail).ravel()) for thumbnail in view.samples.thumbnails[[0, -1]])
-    return bool(first @ last < 0.5 or np.square(flow.mean(0)).mean() > 0.4 * np.square(flow).mean())
+    return view.ends_elsewhere or bool(np.square(flow.mean(0)).mean() > 0.4 * np.square(flow).mean())
 
 
 def _steadied(flow: np.ndarray) -> np.ndarray:
-    """Less the hand's tremor, which no take repeats, and the camera's steady drift, which any two may share."""
+    """Less the hand's tremor, which no take repeats, and the camera's drift, which any two may share."""
     flow = flow - np.median(flow, axis=(2, 3), keepdims=True)
     return flow - np.median(flow, axis=0)
 
@@ -122,17 +126,8 @@ def _sampled_changes(match: Match) -> tuple[np.ndarray, np.ndarray]:
     """Both in the framing of the shorter shot."""
     longer = match.longer.samples
     count = max(2, int(np.searchsorted(longer.times, match.longer.piece.start + _opening_seconds(match))))
-    return _change(match.shorter.samples.thumbnails), match.framing.applied(
-        _change(longer.thumbnails[:count])
-    )
-
-
-def _change(thumbnails: np.ndarray) -> np.ndarray:
-    """How each picture departs from the mean of them all."""
-    planes = thumbnails.transpose(0, 3, 1, 2).astype(np.float32)
-    planes -= planes.mean(axis=(1, 2, 3), keepdims=True)
-    planes /= planes.std(axis=(1, 2, 3), keepdims=True) + 1
-    return _smoothed(planes - planes.mean(0), 1.0)
+    opening = match.longer.changes[:count]
+    return match.shorter.changes, match.framing.applied(opening - opening.mean(0))
 
 
 def _places(change: np.ndarray) -> np.ndarray:
@@ -158,7 +153,3 @@ def _flow_course(first: np.ndarray, second: np.ndarray) -> Course:
 
     similarity = directions(first) @ directions(second).T
     return Course(*best_course(np.stack([similarity, -similarity[::-1]])).tolist())
-
-
-def _smoothed(planes: np.ndarray, sigma: float) -> np.ndarray:
-    return gaussian(planes.shape[-2], sigma) @ planes @ gaussian(planes.shape[-1], sigma).T

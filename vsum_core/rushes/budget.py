@@ -115,7 +115,7 @@ def _candidates(
 
 
 def _sketched(looks: np.ndarray) -> np.ndarray:
-    """Hours of footage are compared in fewer dimensions, which keeps similarities to within a few hundredths."""
+    """Hours of footage are compared in fewer dimensions, at an error of a few hundredths."""
     if len(looks) < 2000:
         return looks
     sketch = looks @ np.random.default_rng(0).standard_normal((looks.shape[1], _SKETCH_SIZE), np.float32)

@@ -56,23 +56,27 @@ def _cleaned(
     last: Edit | None = None,
     locked: Sequence[Clip] = (),
 ) -> Edit:
+    budget = _budget(settings.duration, shoot, fps) if settings.duration else 0
     shoot = with_every_cut(shoot, analyst)
     wishes = wishes_of(shoot, settings, last, locked)
     pieces = shots_without_junk(shoot, analyst)
     pieces = _without_retakes(pieces, shoot, settings, wishes, analyst)
     pieces = wishes.applied(pieces)
-    if settings.duration:
-        room = _room(settings.duration, pieces, locked, shoot, fps)
+    if budget:
+        room = _room(budget, pieces, locked, shoot, fps)
         pieces = within_budget(pieces, room, shoot, interest_of(shoot, listen(shoot, analyst)), fps)
     clips = _clips(pieces, locked, shoot, fps)
     if not clips:
         raise _nothing_usable(pieces, shoot)
+    seconds, notices = float(clips[-1].end / fps), list(shoot.notices)
+    if clips[-1].end < 0.9 * budget:
+        notices.append(f"The summary lasts {seconds:.1f} s, since the rest is junk or repeats it.")
     return Edit(
         fps,
         clips,
         rejected=_rejected(pieces, shoot),
         skipped=shoot.skipped,
-        notices=shoot.notices,
+        notices=tuple(notices),
         job="rushes",
         sources=shoot.sources,
         settings=settings,
@@ -93,11 +97,15 @@ def _without_retakes(
     return [judged.get(piece, piece) for piece in pieces]
 
 
-def _room(duration: str, pieces: list[Piece], locked: Sequence[Clip], shoot: Shoot, fps: Fraction) -> int:
-    """The frames of the budget that are left once the user's own choices are in."""
+def _budget(duration: str, shoot: Shoot, fps: Fraction) -> int:
     budget = math.floor(duration_in_seconds(duration, footage_seconds=shoot.seconds) * fps + 1e-6)
     if not budget:
         raise VsumError(f"the duration {duration} is shorter than one frame")
+    return budget
+
+
+def _room(budget: int, pieces: list[Piece], locked: Sequence[Clip], shoot: Shoot, fps: Fraction) -> int:
+    """The frames of the budget that are left once the user's own choices are in."""
     required = [piece for piece in pieces if piece.required]
     taken = sum(len(frames_within(piece.start, piece.end, fps)) for piece in required)
     taken += sum(clip.frames for clip in locked)

@@ -48,7 +48,7 @@ def words_of(pieces: Iterable[Piece], shoot: Shoot, analyst: Analyst) -> dict[Pi
 def flows_of(
     pairs: Sequence[tuple[Piece, Piece]], shoot: Shoot, analyst: Analyst, *, thorough: bool
 ) -> dict[Piece, Arrays]:
-    """The flow of both shots of each brief pair: in large videos the briefest, while the allowance lasts."""
+    """The flow of both shots of each pair: in large videos the briefest, while the allowance lasts."""
 
     def cost(piece: Piece) -> float:
         info = shoot.reels[piece.reel].scan.info
@@ -60,7 +60,7 @@ def flows_of(
     tasks: dict[Piece, Task] = {}
     for pair in sorted(pairs, key=lambda pair: pair[0].seconds + pair[1].seconds):
         new = [piece for piece in pair if piece not in tasks]
-        if min(piece.seconds for piece in pair) <= 0.75 * BRIEF_SECONDS and sum(map(cost, new)) <= allowance:
+        if sum(map(cost, new)) <= allowance:
             allowance -= sum(map(cost, new))
             for piece in new:
                 span = round(piece.start, 6), round(min(piece.end, piece.start + BRIEF_SECONDS), 6)

@@ -27,7 +27,7 @@ class Reframing:
             _resampling(size, self.zoom, shift)
             for size, shift in zip(pictures.shape[-2:], self.shift, strict=True)
         )
-        return rows @ pictures @ columns.T
+        return rows @ np.ascontiguousarray(pictures, np.float32) @ columns.T
 
 
 def reframing(first: np.ndarray, second: np.ndarray) -> Reframing:
@@ -46,9 +46,9 @@ def reframing(first: np.ndarray, second: np.ndarray) -> Reframing:
 
 
 def detail(thumbnail: np.ndarray) -> np.ndarray:
-    """Light and shade at middle scales, with strong edges subdued so that one bright window does not decide."""
+    """Light and shade at middle scales. Strong edges are subdued, so that no one window decides."""
     grey = _without_borders(thumbnail.mean(2, dtype=np.float32))
-    band = _blurred(grey, 0.6) - _blurred(grey, 2.0)
+    band = blurred(grey, 0.6) - blurred(grey, 2.0)
     return np.tanh(band / (band.std() + 0.2))
 
 
@@ -63,14 +63,22 @@ def _without_borders(grey: np.ndarray) -> np.ndarray:
     return grey
 
 
-def _blurred(grey: np.ndarray, sigma: float) -> np.ndarray:
-    return gaussian(_HEIGHT, sigma) @ grey @ gaussian(_WIDTH, sigma).T
+def changes_in(thumbnails: np.ndarray) -> np.ndarray:
+    """How each picture departs from the mean of them all, as colour planes of half the size."""
+    planes = np.ascontiguousarray(thumbnails.transpose(0, 3, 1, 2), np.float32)
+    planes -= planes.mean(axis=(1, 2, 3), keepdims=True)
+    planes /= planes.std(axis=(1, 2, 3), keepdims=True) + 1
+    return blurred(planes - planes.mean(0), 1.0)[..., ::2, ::2].copy()
+
+
+def blurred(planes: np.ndarray, sigma: float) -> np.ndarray:
+    return _gaussian(planes.shape[-2], sigma) @ planes @ _gaussian(planes.shape[-1], sigma).T
 
 
 @cache
-def gaussian(size: int, sigma: float) -> np.ndarray:
-    """The matrix that blurs along one axis."""
-    weights = np.exp(-0.5 * (np.subtract.outer(np.arange(size), np.arange(size)) / sigma) ** 2)
+def _gaussian(size: int, sigma: float) -> np.ndarray:
+    """The matrix that blurs along one axis. Its tails are rounded away, since tiny numbers are slow."""
+    weights = np.exp(-0.5 * (np.subtract.outer(np.arange(size), np.arange(size)) / sigma) ** 2).round(4)
     return (weights / weights.sum(1, keepdims=True)).astype(np.float32)
 
 

@@ -1,4 +1,4 @@
-"""Which samples show colour bars, a flat frame or a clapperboard. `python -m training.junk` fits the models."""
+"""Which samples show colour bars, a flat frame or a clapperboard. `training.junk` fits the models."""
 
 from functools import cache
 from pathlib import Path

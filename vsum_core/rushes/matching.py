@@ -7,9 +7,10 @@ import numpy as np
 
 from vsum_core.footage.faces import face_probability
 from vsum_core.footage.scan import Samples
-from vsum_core.rushes.framing import Reframing, reframing
+from vsum_core.rushes.framing import Reframing, changes_in, detail, reframing
 from vsum_core.rushes.pieces import Piece
 from vsum_core.rushes.subshots import subshots_of
+from vsum_core.rushes.warping import unit
 
 _MAX_SAMPLES = 90
 _MIN_KEYFRAMES, _MAX_KEYFRAMES = 6, 12
@@ -34,9 +35,24 @@ class View:
         own = reel_samples[piece.rows_or_nearest(reel_samples)]
         return cls(piece, own[:: -(-len(own) // _MAX_SAMPLES)])
 
-    @property
+    @cached_property
+    def changes(self) -> np.ndarray:
+        return changes_in(self.samples.thumbnails)
+
+    @cached_property
     def looks(self) -> np.ndarray:
         return self.samples.directions()
+
+    @cached_property
+    def background(self) -> np.ndarray:
+        return _without_what_moves(self.samples.thumbnails)
+
+    @cached_property
+    def ends_elsewhere(self) -> bool:
+        count, thumbnails = 3 if len(self.samples) > 8 else 1, self.samples.thumbnails
+        ends = thumbnails[:count], thumbnails[-count:]
+        first, last = (unit(detail(_without_what_moves(end)).ravel()) for end in ends)
+        return bool(first @ last < 0.5)
 
     @cached_property
     def shows_a_face(self) -> bool:
@@ -85,8 +101,12 @@ def same_set_up(first: View, second: View) -> Match | None:
         return None
     best = similarity.max(1)
     rows = shorter.keyframes[np.argsort(-best[shorter.keyframes], kind="stable")[:2]]
-    for row in rows:
-        pair = shorter.samples.thumbnails[row], longer.samples.thumbnails[similarity[row].argmax()]
+    pairs = [
+        (shorter.samples.thumbnails[row], longer.samples.thumbnails[similarity[row].argmax()]) for row in rows
+    ]
+    if not (shorter.ends_elsewhere or longer.ends_elsewhere):
+        pairs = [(shorter.background, longer.background), pairs[0]]
+    for pair in pairs:
         if (framing := reframing(*pair)).agreement >= _SAME_LAYOUT:
             match = Match(shorter, longer, float(best[shorter.keyframes].mean()), framing)
             return match if _shows_the_same_people(match, *pair) else None
@@ -97,6 +117,10 @@ def _shows_the_same_people(match: Match, first: np.ndarray, second: np.ndarray) 
     if np.median(np.abs(first.astype(np.int16) - second)) <= _SAME_BACKGROUND_LEVELS < first.std() / 4:
         return match.likeness >= _SAME_FIGURE
     return match.likeness >= _SAME_FACE or not match.addresses_the_camera
+
+
+def _without_what_moves(thumbnails: np.ndarray) -> np.ndarray:
+    return np.sort(thumbnails, axis=0)[len(thumbnails) // 2]
 
 
 def maximum_matching(edges: np.ndarray) -> int:

@@ -1,4 +1,4 @@
-"""Stretches of the footage with the verdict on each. Every step takes pieces that tile the reels, and keeps them so."""
+"""Stretches of the footage, with the verdict on each. From step to step they tile the reels."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

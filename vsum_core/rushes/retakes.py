@@ -41,7 +41,9 @@ def groups_of_takes(
         return action.by_samples(matches[pair])
 
     silent = [pair for pair, match in matches.items() if not _words_decide(match, words)]
-    doubtful = [matches[pair].pieces for pair in silent if by_samples(pair) is None]
+    doubtful = [
+        matches[pair].pieces for pair in silent if action.is_brief(matches[pair]) and by_samples(pair) is None
+    ]
     flows = flows_of(doubtful, shoot, analyst, thorough=thorough)
 
     def is_retake(later: int, earlier: int) -> bool:
@@ -67,21 +69,17 @@ def grouped(
 
     Two actions may begin alike, so a false start neither brings a shot into its group nor joins two groups.
     """
-    group_of = [[index] for index in range(len(lengths))]
+    group_of = [[index] for index in range(len(lengths))]  # each has its longest take first
     for later, row in enumerate(candidates):
         for earlier in row:
             ours, theirs = group_of[later], group_of[earlier]
-            are_whole = all(
-                lengths[index] >= max(lengths[other] for other in group_of[index]) / 2
-                for index in (later, earlier)
-            )
+            are_whole = min(lengths[later] / lengths[ours[0]], lengths[earlier] / lengths[theirs[0]]) >= 0.5
             if ours is not theirs and are_whole and is_retake(later, earlier):
-                theirs += ours
-                for index in ours:
-                    group_of[index] = theirs
-    return sorted(
-        sorted(group) for index, group in enumerate(group_of) if len(group) > 1 and group[0] == index
-    )
+                host, guests = (ours, theirs) if lengths[ours[0]] > lengths[theirs[0]] else (theirs, ours)
+                host += guests
+                for index in guests:
+                    group_of[index] = host
+    return sorted(sorted(group) for index, group in enumerate(group_of) if group[1:] and group[0] == index)
 
 
 def _words_decide(match: Match, words: dict[Piece, np.ndarray]) -> bool:

@@ -16,7 +16,7 @@ from vsum_core.rushes.sticks import sticks_log_odds
 
 _SIDE = 640
 _EDGE_STEP_SECONDS = 0.16
-_DOUBT = (-4.0, 4.0)  # in log odds
+_DOUBT = (-2.5, 4.0)  # in log odds
 _EXAMPLES = 40
 _CHANCE_MATCHES = 4
 

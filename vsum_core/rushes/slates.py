@@ -97,13 +97,16 @@ def _runs(shot: Piece, samples: Samples, log_odds: np.ndarray) -> list[_Run]:
     runs = []
     for first, last in stretches(log_odds > _STILL_THERE):
         start, end = samples.times[[first, last]]
-        is_at_an_end = min(start - shot.start, shot.end - end) < _LEAD_SECONDS
+        is_expected = (
+            max(end - start, min(start - shot.start, shot.end - end)) < _LEAD_SECONDS
+        )  # brief, at an end
         is_all = last - first + 1 == len(samples)
         strength = np.median(log_odds) if is_all else log_odds[first : last + 1].max()
+        needed = _SURE if not is_expected else 0.0 if is_all or first == last else -1.0
         # Something that only resembles a slate hovers about the threshold, and does not leave at a stroke.
         beside = [log_odds[row] for row in (first - 1, last + 1) if 0 <= row < len(samples)]
         stands_out = strength > max(beside, default=-np.inf) + 3
-        if end - start <= _LONGEST_SECONDS and stands_out and strength > (0 if is_at_an_end else _SURE):
+        if end - start <= _LONGEST_SECONDS and stands_out and strength > needed:
             runs.append((first, last))
     return runs
 

@@ -23,7 +23,7 @@ def closed_up(clips: Iterable[Clip], start: int = 0) -> tuple[Clip, ...]:
 
 
 def spliced(clips: Sequence[Clip], first: int, last: int, new: Sequence[Clip]) -> tuple[Clip, ...]:
-    """With `new` in place of `clips[first:last]`. Later clips move, and keep any gaps that the editor left."""
+    """With `new` in place of `clips[first:last]`. Later clips move, and keep the editor's gaps."""
     start = clips[first].start if first < last else clips[first - 1].end if first else 0
     shift = sum(clip.frames for clip in new) - sum(clip.frames for clip in clips[first:last])
     later = [replace(clip, start=clip.start + shift) for clip in clips[last:]]
