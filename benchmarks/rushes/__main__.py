@@ -3,7 +3,9 @@
 import os
 import tempfile
 from collections import Counter, defaultdict
+from contextlib import AbstractContextManager
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -49,16 +51,21 @@ def _run(section: str, real: Material, folders: list[Path]) -> None:
         {"shots": report_shots, "cuts": report_cuts, "summary": report_summary}[section](shoots)
 
 
+def _as_large_video() -> AbstractContextManager:
+    """The shoots are small, to be quick to build. This has them decoded as sparingly as a camera's files."""
+    return patch("vsum_core.footage.shots.SMALL_PIXELS", 0)
+
+
 def report_shots(shoots: list[Truth]) -> None:
     """Each kind of shot, and how often it is kept if wanted and removed if not."""
     outcomes: defaultdict[str, defaultdict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for truth in shoots:
-        for name, footage, thorough in (
-            ("reel", truth.reel, False),
-            ("files", truth.card, False),
-            ("reel, every frame", truth.reel, True),
-        ):
-            shown = scores.shown_frames(clean_rushes(footage, thorough=thorough), truth)
+        edits = {"reel": clean_rushes(truth.reel), "files": clean_rushes(truth.card)}
+        with _as_large_video():
+            edits["as large"] = clean_rushes(truth.reel)
+        edits["every frame"] = clean_rushes(truth.reel, thorough=True)
+        for name, edit in edits.items():
+            shown = scores.shown_frames(edit, truth)
             for part, share in scores.parts_shown(shown, truth):
                 outcomes[part.kind][name].append(scores.is_right(part, share))
     for kind in sorted(outcomes, key=lambda kind: (kind not in scores.WANTED, kind)):
@@ -75,9 +82,11 @@ def report_cuts(shoots: list[Truth]) -> None:
     for truth in shoots:
         with Analyst() as analyst:
             quick = scan_footage(truth.reel, analyst, Settings())
+            with _as_large_video():
+                sparing = with_every_cut(quick, analyst)
             found = {
                 "vsum": with_every_cut(quick, analyst),
-                "vsum, as for large video": (sparing := with_every_cut(quick, analyst, small_pixels=0)),
+                "vsum, as for large video": sparing,
                 "vsum, every frame": scan_footage(truth.reel, analyst, Settings(thorough=True)),
             }
         cuts = {

@@ -10,6 +10,7 @@ _TUNING_FOOTAGE = (
     "bottle-detection", "box", "cockatoo", "davis_rollercoaster", "karma", "one-by-one-person-detection",
     "sam2_03_blocks", "tree", "video-5",
 )  # fmt: skip
+_SEEN_FOOTAGE = "sam2_05_default_juggle"  # not trained on, but a false slate in it shaped a rule
 _TUNING_TAKES = ("Archery_g06", "Basketball_g01")
 
 
@@ -27,10 +28,11 @@ def material(data: Path, half: Half) -> Material:
     def listed(folder: str, pattern: str = "*") -> list[Path]:
         return sorted((data / folder).glob(pattern))
 
+    footage = [path for path in listed("footage") if path.stem != _SEEN_FOOTAGE]
     tuning = half == "tuning"
     every_other = slice(0 if tuning else 1, None, 2)
     return Material(
-        footage=[path for path in listed("footage") if (path.stem in _TUNING_FOOTAGE) == tuning],
+        footage=[path for path in footage if (path.stem in _TUNING_FOOTAGE) == tuning],
         takes=[
             sorted(path.iterdir()) for path in listed("retakes") if (path.name in _TUNING_TAKES) == tuning
         ],

@@ -36,7 +36,14 @@ def slate_examples(frames: Sequence[np.ndarray], count: int, rng: Generator) -> 
     """Embeddings, and whether each shows a slate."""
 
     def real() -> np.ndarray:
-        return reframed(frames[rng.integers(len(frames))], rng)
+        """The web videos are soft. Mosaics of them are not, so sharpness does not pass for a slate."""
+        side = rng.choice([1, 1, 1, 2, 3])
+        tiles = [
+            [reframed(frames[row], rng) for row in rows]
+            for rows in rng.integers(len(frames), size=(side, side))
+        ]
+        mosaic = np.vstack([np.hstack(row) for row in tiles])
+        return cv2.resize(mosaic, pictures.SIZE, interpolation=cv2.INTER_AREA)
 
     def picture(kind: int) -> np.ndarray:
         if kind < 4:

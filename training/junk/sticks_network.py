@@ -10,10 +10,9 @@ from torch import nn
 
 from training.junk import pictures
 from training.junk.patches import drawn_patches
-from vsum_core.rushes.sticks import LAYERS, WINDOW, evenly_lit
+from vsum_core.rushes.sticks import LAYERS, MARGIN, STRIDE, WINDOW, evenly_lit
 
 _ROUNDS, _STEPS, _BATCH = 14, 520, 96
-_STRIDE = 8
 
 
 def fitted_sticks(frames: Sequence[np.ndarray], rng: Generator) -> dict[str, np.ndarray]:
@@ -72,11 +71,11 @@ def _hardest_window(network: nn.Module, scene: np.ndarray, rng: Generator) -> np
     width = int(rng.uniform(90, 330))
     size = (width, int(width * rng.uniform(0.55, 0.8)))
     picture = cv2.resize(scene[:, :: rng.choice([-1, 1])], size, interpolation=cv2.INTER_AREA)
-    picture = cv2.copyMakeBorder(picture, *[24] * 4, cv2.BORDER_REPLICATE)
+    picture = cv2.copyMakeBorder(picture, *[MARGIN] * 4, cv2.BORDER_REPLICATE)
     with torch.no_grad():
         scores = network(_tensor([picture]))[0, 0].numpy()
     top, left = np.multiply(
-        np.unravel_index((scores + rng.gumbel(size=scores.shape) / 2).argmax(), scores.shape), _STRIDE
+        np.unravel_index((scores + rng.gumbel(size=scores.shape) / 2).argmax(), scores.shape), STRIDE
     )
     return picture[top : top + WINDOW, left : left + WINDOW].copy()
 

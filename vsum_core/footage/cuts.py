@@ -170,13 +170,18 @@ def _is_jump(step: Step, sides: list[list[Step]]) -> bool:
     others = [
         other for side in sides for other in side if other.difference < max(_NEW_SCENE, 2 * step.difference)
     ]
-    if len(others) < 2 * _MIN_WINDOW_STEPS or peak_difference(step.before, step.after) < _MIN_PEAK_LEVELS:
+    peak = peak_difference(step.before, step.after)
+    if len(others) < 2 * _MIN_WINDOW_STEPS or peak < _MIN_PEAK_LEVELS:
         return False
     # After dropped frames there is more time for things to move in.
     highest = max(other.difference * max(1, step.seconds / other.seconds) ** 0.5 for other in others)
     by_difference = step.difference / (highest + _NOISE)
     by_residue = step.unexplained / (_unexplained_level(others) + _NOISE)
-    return by_difference > 2 and by_residue > 1.6 and by_difference * by_residue > 5.5
+    if by_difference < 2 or by_residue < 1.3:
+        return False
+    # The flow can follow a small figure to its new place, but the spot that it left stands out.
+    highest_peak = max(peak_difference(other.before, other.after) for other in others)
+    return by_difference * by_residue > 5.5 or peak > 1.8 * highest_peak
 
 
 def _unexplained_level(steps: list[Step]) -> float:

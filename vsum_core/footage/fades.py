@@ -16,7 +16,7 @@ _DIP = 0.75
 _BLEND_ERROR = 0.38
 _PAN = 0.5
 _SAME_SCENE = 0.85
-_REACHES = (2, 4, 7, 12)  # in glimpses, on each side of a dissolve's middle
+_REACHES = (2, 3, 5, 7, 12)  # in glimpses, on each side of a dissolve's middle
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def _is_blend(before: np.ndarray, middle: np.ndarray, after: np.ndarray) -> np.n
     def norm(rows: np.ndarray) -> np.ndarray:
         return np.linalg.norm(rows, axis=1)
 
-    are_unrelated = (before * after).sum(1) < 0.35 * norm(before) * norm(after)
+    are_unrelated = (before * after).sum(1) < 0.42 * norm(before) * norm(after)
     return are_unrelated & (norm(middle - (before + after) / 2) < _BLEND_ERROR * norm(after - before))
 
 
@@ -117,7 +117,9 @@ def _extent(times: np.ndarray, detail: np.ndarray) -> Interval | None:
     progress = (detail - detail[0]) @ way / (way @ way)
     if np.diff(progress).min() < -0.05 or np.diff(progress).max() > 0.6:
         return None
-    return float(times[np.argmax(progress > 0.06) - 1]), float(times[np.argmax(progress > 0.94)])
+    # Its ends are lost in the motion of the two shots, so they are taken from its middle half.
+    early, late = np.interp([0.25, 0.75], np.maximum.accumulate(progress), times).tolist()
+    return early - (late - early) / 2, late + (late - early) / 2
 
 
 def _changes_scene(samples: Samples, start: float, end: float) -> bool:

@@ -46,13 +46,10 @@ def transitions(scan: Scan) -> list[Interval]:
     return list(merged([(start, end) for start, end in spans if start < end]))
 
 
-def with_every_cut(shoot: Shoot, analyst: Analyst, *, small_pixels: int = SMALL_PIXELS) -> Shoot:
+def with_every_cut(shoot: Shoot, analyst: Analyst) -> Shoot:
     """Decode wherever a cut may hide, so that `shots_of` is complete."""
     scans = [reel.scan for reel in shoot.reels]
-    plans = [
-        _whole_looks(scan) if scan.info.width * scan.info.height <= small_pixels else _suspect_looks(scan)
-        for scan in scans
-    ]
+    plans = [_whole_looks(scan) if is_small(scan) else _suspect_looks(scan) for scan in scans]
     outcomes = run_in_groups(plans, analyst, "Finding cuts")
     return shoot.with_scans(
         [
@@ -60,6 +57,10 @@ def with_every_cut(shoot: Shoot, analyst: Analyst, *, small_pixels: int = SMALL_
             for scan, looks in zip(scans, outcomes, strict=True)
         ]
     )
+
+
+def is_small(scan: Scan) -> bool:
+    return scan.info.width * scan.info.height <= SMALL_PIXELS
 
 
 def _whole_looks(scan: Scan) -> list[Task]:

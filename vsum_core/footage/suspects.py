@@ -15,14 +15,14 @@ def suspect_gaps(scan: Scan) -> list[Interval]:
     """The gaps, not yet seen, whose two samples differ or whose packets hint at a cut."""
     gaps = scan.gaps()
     is_suspect = np.zeros(len(gaps), bool)
-    by_embedding, by_thumbnail = _distances(scan.samples)
+    by_embedding, by_thumbnail, by_colour = _distances(scan.samples)
     hints = packet_jumps(scan)
     # Before the first sample and after the last, nothing says that the picture stays the same.
     has_changed = np.r_[True, by_thumbnail > _UNCHANGED, True]
     hints = hints[has_changed[np.searchsorted(scan.samples.times, hints - 1e-3)]]
-    differs = (by_embedding > np.minimum(_limit(by_embedding, 0.06, 0.3), _ANOTHER_SCENE)) | (
-        by_thumbnail > _limit(by_thumbnail, 0.15, 0.5)
-    )
+    differs = by_embedding > np.minimum(_limit(by_embedding, 0.06, 0.3), _ANOTHER_SCENE)
+    differs |= by_thumbnail > _limit(by_thumbnail, 0.15, 0.5)
+    differs |= by_colour > _limit(by_colour, 18, 40)
     times = np.r_[hints, scan.samples.times[1:][differs]]
     is_suspect[np.searchsorted(gaps[:-1, 1], times[times > scan.start + 1e-3] - 1e-3)] = True
     return [(start, end) for start, end in gaps[is_suspect & ~_are_seen(scan, gaps)].tolist()]
@@ -34,7 +34,7 @@ def packet_jumps(scan: Scan) -> np.ndarray:
     if is_key.mean() > 0.9:  # each frame is coded alone, so its size steps when its content does
         steps = np.abs(np.diff(np.log(sizes + 1)))
         rows, around = _peaks(steps)
-        return times[1:][rows[steps[rows] > 3 * np.sort(around)[:, -3] + 0.015]]
+        return times[1:][rows[steps[rows] > 2 * np.sort(around)[:, -3] + 0.01]]
     predicted, keys = np.flatnonzero(~is_key), np.flatnonzero(is_key)
     rows, around = _peaks(sizes[predicted])
     rows = predicted[rows]
@@ -42,7 +42,7 @@ def packet_jumps(scan: Scan) -> np.ndarray:
     lower, level = np.sort(around)[:, [-6, -3]].T
     jumps = sizes[rows] > np.minimum(1.05 * level + 5 * (level - lower), 2 * level)
     if len(keys):
-        jumps &= sizes[rows] > 0.1 * sizes[keys[np.searchsorted(keys[1:], rows)]]
+        jumps &= sizes[rows] > 0.06 * sizes[keys[np.searchsorted(keys[1:], rows)]]
     spacing = np.diff(keys)
     untimely = keys[1:][spacing < 0.9 * _usual(spacing)]
     return np.union1d(times[rows[jumps]], times[untimely])
@@ -59,15 +59,19 @@ def _standardised(thumbnails: np.ndarray) -> np.ndarray:
     return green / np.maximum(np.sqrt(np.square(green).mean(1, keepdims=True)), 4)
 
 
-def _distances(samples: Samples) -> tuple[np.ndarray, np.ndarray]:
-    """From each sample to the next, by embedding and by thumbnail."""
-    by_embedding, by_thumbnail = [np.empty(0)], [np.empty(0)]
+def _distances(samples: Samples) -> np.ndarray:
+    """From each sample to the next: rows by embedding, by thumbnail, and by mean colour in 8-bit levels."""
+    parts = [np.empty((3, 0))]
     for first in range(0, len(samples) - 1, _BLOCK):
         block = samples[first : first + _BLOCK + 1]
-        directions = block.directions()
-        by_embedding.append(1 - np.einsum("ij,ij->i", directions[1:], directions[:-1]))
-        by_thumbnail.append(thumbnail_distance(block.thumbnails[1:], block.thumbnails[:-1]))
-    return np.concatenate(by_embedding), np.concatenate(by_thumbnail)
+        directions, thumbnails = block.directions(), block.thumbnails
+        colours = (
+            np.einsum("nyxc->nc", thumbnails[:, ::3, ::2], dtype=np.float32) / thumbnails[0, ::3, ::2, 0].size
+        )
+        by_embedding = 1 - np.einsum("ij,ij->i", directions[1:], directions[:-1])
+        by_colour = np.abs(np.diff(colours, axis=0)).max(1)
+        parts.append(np.array([by_embedding, thumbnail_distance(thumbnails[1:], thumbnails[:-1]), by_colour]))
+    return np.hstack(parts)
 
 
 def _limit(distances: np.ndarray, least: float, most: float) -> np.ndarray:

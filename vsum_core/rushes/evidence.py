@@ -10,15 +10,15 @@ from vsum_core.analysis.cache import Arrays
 from vsum_core.errors import VsumError
 from vsum_core.footage.scanning import CHUNK_SECONDS, run_in_groups
 from vsum_core.footage.shoot import Shoot
-from vsum_core.footage.shots import SMALL_PIXELS
+from vsum_core.footage.shots import is_small
 from vsum_core.footage.sound import listen
 from vsum_core.rushes.action import BRIEF_SECONDS
 from vsum_core.rushes.pieces import Piece
 from vsum_core.rushes.words import FRAMES_PER_SECOND, spoken
 
 _MIN_SPEECH_SECONDS = 0.6
-# How much of the large videos may be decoded for flow.
-_FLOW_ALLOWANCE_SECONDS, _FLOW_ALLOWANCE_SHARE = 10.0, 0.05
+_FLOW_SHARE = 0.04  # how much of the footage may be decoded for flow, where it is large
+_TINY_JOB_SECONDS = 25.0  # too little footage to be worth sparing
 
 
 def words_of(pieces: Iterable[Piece], shoot: Shoot, analyst: Analyst) -> dict[Piece, np.ndarray]:
@@ -51,12 +51,11 @@ def flows_of(
     """The flow of both shots of each pair: in large videos the briefest, while the allowance lasts."""
 
     def cost(piece: Piece) -> float:
-        info = shoot.reels[piece.reel].scan.info
         return (
-            0.0 if thorough or info.width * info.height <= SMALL_PIXELS else min(piece.seconds, BRIEF_SECONDS)
+            0.0 if thorough or is_small(shoot.reels[piece.reel].scan) else min(piece.seconds, BRIEF_SECONDS)
         )
 
-    allowance = _FLOW_ALLOWANCE_SECONDS + _FLOW_ALLOWANCE_SHARE * shoot.seconds
+    allowance = shoot.seconds * (1 if shoot.seconds <= _TINY_JOB_SECONDS else _FLOW_SHARE)
     tasks: dict[Piece, Task] = {}
     for pair in sorted(pairs, key=lambda pair: pair[0].seconds + pair[1].seconds):
         new = [piece for piece in pair if piece not in tasks]

@@ -12,11 +12,12 @@ from vsum_core.media.frames import Scaler, fitted_size, frames_between
 from vsum_core.media.info import VideoInfo
 from vsum_core.rushes.boards import clapperboard
 from vsum_core.rushes.junk import slate_log_odds
-from vsum_core.rushes.sticks import sticks_log_odds
+from vsum_core.rushes.sticks import likeliest_sticks
 
 _SIDE = 640
 _EDGE_STEP_SECONDS = 0.16
-_DOUBT = (-2.5, 4.0)  # in log odds
+_DOUBT = (-1.5, 4.0)  # in log odds
+_BOARD_AROUND_STICKS = (-1, -0.45, 1, 1.05)
 _EXAMPLES = 40
 _CHANCE_MATCHES = 4
 
@@ -37,16 +38,22 @@ def follow(info: VideoInfo, start: float, end: float) -> Arrays:
     for time, frame in frames_between(info, start, end + 1e-3, rough=True):
         if time >= start + len(times) * _EDGE_STEP_SECONDS - 0.01 or time > end - 1e-3:
             times.append(time)
-            odds.append(sticks_log_odds(picture := scale(frame)))
+            odds.append(likeliest_sticks(picture := scale(frame)).log_odds)
             pictures.append(cv2.resize(picture, (32, 18), interpolation=cv2.INTER_AREA))
     return {"times": np.array(times), "log_odds": np.array(odds), "thumbnails": np.array(pictures)}
 
 
 def slate_evidence(picture: np.ndarray) -> float:
-    """From the sticks and the look of the whole picture. In doubt, keypoints confirm it, as in Bai et al."""
-    log_odds = (
-        sticks_log_odds(picture) + 0.4 * float(slate_log_odds(embed(picture)[None])[0].clip(-5, 15)) - 4
-    )
+    """From the sticks and the look of the picture. In doubt, keypoints confirm it, as in Bai et al."""
+    sticks, views = likeliest_sticks(picture), [picture]
+    if sticks.log_odds > 0:  # a small board is lost in the embedding of the whole
+        left, top, right, bottom = np.array([sticks.x, sticks.y] * 2) + sticks.size * np.array(
+            _BOARD_AROUND_STICKS
+        )
+        views.append(picture[max(0, int(top)) : max(8, int(bottom)), max(0, int(left)) : int(right)])
+    by_look = float(slate_log_odds(np.array([embed(view) for view in views])).max())
+    # The look counts fully against a slate, but faint sticks need a very strong one to speak for it.
+    log_odds = sticks.log_odds + min(by_look / 2, max(0.5, by_look - 6)) - 4
     if _DOUBT[0] < log_odds < _DOUBT[1]:
         log_odds += max(0.0, matches_with_examples(picture) - _CHANCE_MATCHES)
     return log_odds

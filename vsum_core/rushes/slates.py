@@ -7,8 +7,9 @@ import numpy as np
 from vsum_core.analysis.analyst import Analyst, Task
 from vsum_core.errors import VsumError
 from vsum_core.footage.fades import stretches
-from vsum_core.footage.scan import Interval, Samples
+from vsum_core.footage.scan import Interval, Samples, Scan
 from vsum_core.footage.shoot import Shoot
+from vsum_core.footage.shots import is_small
 from vsum_core.footage.suspects import thumbnail_distance
 from vsum_core.rushes.junk import slate_log_odds
 from vsum_core.rushes.pieces import Piece
@@ -18,6 +19,7 @@ _LEAD_SECONDS = 6.0  # the camera may roll this long before the slate comes in, 
 _WORTH_A_LOOK, _AT_AN_END = 0.0, -9.0  # in log odds by the embedding alone
 _STILL_THERE = -2.5  # in log odds by a close look; a run of slates goes on down to this
 _SURE = 4.0
+_UNCHANGED = 0.92  # in cosine similarity
 _WHY = "A clapperboard."
 
 _Run = tuple[int, int]  # the first and last row, among a shot's samples
@@ -59,7 +61,11 @@ def _checked(
 ) -> list[np.ndarray]:
     """Each sample's log odds, NaN where it was not worth a look. The search spreads out from each find."""
     log_odds = [np.full(len(own), np.nan) for own in samples]
-    wanted = [(index, row) for index, own in enumerate(samples) for row in _first_looks(shots[index], own)]
+    wanted = [
+        (index, row)
+        for index, own in enumerate(samples)
+        for row in _first_looks(shots[index], own, shoot.reels[shots[index].reel].scan)
+    ]
     while wanted:
         tasks = [_task(shoot, shots[index], "check", samples[index].times[row]) for index, row in wanted]
         for (index, row), found in zip(wanted, analyst.run(tasks, "Looking for slates"), strict=True):
@@ -75,40 +81,46 @@ def _checked(
     return log_odds
 
 
-def _first_looks(shot: Piece, samples: Samples) -> list[int]:
-    """The likeliest sample near each end, and each that stands out from the rest of the shot."""
+def _first_looks(shot: Piece, samples: Samples, scan: Scan) -> list[int]:
+    """The opening, the likeliest sample near each end, and each that stands out from the rest of the shot."""
     if not len(samples):
         return []
     log_odds = slate_log_odds(samples.embeddings)
     usual = np.median(log_odds)
-    rows = {
-        first + int(log_odds[first : last + 1].argmax())
-        for first, last in stretches(log_odds > max(_WORTH_A_LOOK, usual + 4))
-    }
-    for end, place in ((shot.start, 0), (shot.end, len(samples) - 1)):
+    likely = stretches(log_odds > max(_WORTH_A_LOOK, usual + 4))
+    rows = {first + int(log_odds[first : last + 1].argmax()) for first, last in likely}
+    for end in (shot.start, shot.end):
         near = np.flatnonzero(np.abs(samples.times - end) < min(_LEAD_SECONDS, shot.seconds / 2))
-        likeliest = int(near[log_odds[near].argmax()]) if len(near) else place
-        rows |= {likeliest} if log_odds[likeliest] > max(_AT_AN_END, usual + 3) else set()
+        if len(near) and log_odds[near].max() > max(_AT_AN_END, usual + 4):
+            rows.add(int(near[log_odds[near].argmax()]))
     # A small board in a wide view hardly moves the embedding, and most slates open their shot.
-    return sorted(rows | {min(1, len(samples) - 1) if shot.seconds > _LONGEST_SECONDS else 0})
+    frame = np.searchsorted(scan.frame_times[:-1], samples.times[0] - 1e-3)
+    is_costly = not scan.is_keyframe[frame] and not is_small(scan)
+    return sorted(rows | {min(int(is_costly or shot.seconds > _LONGEST_SECONDS), len(samples) - 1)})
 
 
 def _runs(shot: Piece, samples: Samples, log_odds: np.ndarray) -> list[_Run]:
+    """The stretches that are sure enough for where they are. Least is asked of a brief one at an end."""
     runs = []
     for first, last in stretches(log_odds > _STILL_THERE):
         start, end = samples.times[[first, last]]
-        is_expected = (
-            max(end - start, min(start - shot.start, shot.end - end)) < _LEAD_SECONDS
-        )  # brief, at an end
-        is_all = last - first + 1 == len(samples)
-        strength = np.median(log_odds) if is_all else log_odds[first : last + 1].max()
-        needed = _SURE if not is_expected else 0.0 if is_all or first == last else -1.0
-        # Something that only resembles a slate hovers about the threshold, and does not leave at a stroke.
-        beside = [log_odds[row] for row in (first - 1, last + 1) if 0 <= row < len(samples)]
-        stands_out = strength > max(beside, default=-np.inf) + 3
-        if end - start <= _LONGEST_SECONDS and stands_out and strength > needed:
+        needed = 0.0 if max(end - start, min(start - shot.start, shot.end - end)) < _LEAD_SECONDS else _SURE
+        beside = [row for row in (first - 1, last + 1) if 0 <= row < len(samples)]
+        best = first + int(log_odds[first : last + 1].argmax())
+        is_slate = (
+            log_odds[best] > needed and _leaves(samples, log_odds, best, beside)
+            if beside
+            else np.median(log_odds) > needed
+        )
+        if is_slate and end - start <= _LONGEST_SECONDS:
             runs.append((first, last))
     return runs
+
+
+def _leaves(samples: Samples, log_odds: np.ndarray, row: int, beside: list[int]) -> bool:
+    """What only resembles a slate hovers about the threshold, in a picture that stays as it is."""
+    shown, *others = samples[np.array([row, *beside])].directions()
+    return bool(log_odds[row] > log_odds[beside].max() + 4 and (others @ shown).max() < _UNCHANGED)
 
 
 def _first_clear(times: np.ndarray, log_odds: np.ndarray, thumbnails: np.ndarray) -> float:

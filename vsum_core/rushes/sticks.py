@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -19,20 +20,31 @@ LAYERS = (
     (1, 1, 1),
 )  # channels, size, stride
 _LONG_SIDES = (600, 410, 280, 190, 130, 90)
-_MARGIN = 24  # the sticks are often at the very edge
+STRIDE = 8
+MARGIN = 24  # the sticks are often at the very edge
 
 
-def sticks_log_odds(picture: np.ndarray) -> float:
-    """Of the likeliest window, in an RGB picture of any size."""
-    best = -np.inf
+class Sticks(NamedTuple):
+    log_odds: float
+    x: float  # their middle, in the picture's pixels
+    y: float
+    size: float  # of the window, which is about as wide as the board
+
+
+def likeliest_sticks(picture: np.ndarray) -> Sticks:
+    """In an RGB picture of any size."""
+    found, long_side = [], max(picture.shape)
     for side in _LONG_SIDES:
         height, width = (
-            max(WINDOW - 2 * _MARGIN, length * side // max(picture.shape)) for length in picture.shape[:2]
+            max(WINDOW - 2 * MARGIN, length * side // max(picture.shape)) for length in picture.shape[:2]
         )
         picture = cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
-        padded = cv2.copyMakeBorder(picture, *[_MARGIN] * 4, cv2.BORDER_REPLICATE)
-        best = max(best, float(_forward(evenly_lit(padded)).max()))
-    return best
+        log_odds = _forward(evenly_lit(cv2.copyMakeBorder(picture, *[MARGIN] * 4, cv2.BORDER_REPLICATE)))[
+            ..., 0
+        ]
+        y, x = np.multiply(np.unravel_index(log_odds.argmax(), log_odds.shape), STRIDE) + WINDOW / 2 - MARGIN
+        found.append(Sticks(float(log_odds.max()), *(length * long_side / side for length in (x, y, WINDOW))))
+    return max(found)
 
 
 def evenly_lit(picture: np.ndarray) -> np.ndarray:
