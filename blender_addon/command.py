@@ -54,7 +54,7 @@ def _write_blends(edit: str, blends: list[Path]) -> None:
     scene = sequencer_scene(bpy.context)
     show_scene(bpy.context, scene)
     scene.frame_end = scene.frame_start  # the edit then sets it
-    bpy.ops.vsum.import_edit(filepath=edit)
+    bpy.ops.vsum.import_edit(filepath=edit, use_size=True)
     for blend in blends:
         bpy.ops.wm.save_as_mainfile(filepath=str(blend))
 

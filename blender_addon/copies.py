@@ -10,6 +10,7 @@ import bpy
 from bpy.types import Scene
 
 from vsum_core.errors import VsumError
+from vsum_core.worker import Picture
 
 from .compat import Strip, add_real_time_movie, all_strips, children, geometry, in_sequencer
 from .look import copy_look
@@ -25,6 +26,7 @@ class Model:
     path: str
     original: Strip | None = None  # whose look it takes
     is_copy: bool = False  # whether a duplicate of `original` will do
+    picture: Picture | None = None  # for a movie that has no original
 
 
 @contextmanager
@@ -99,7 +101,7 @@ def _first_strips(scene: Scene, models: list[Model]) -> list[Strip]:
         for model in models
     ]
     for strip in strips:
-        strip.lock = strip.show_retiming_keys = False
+        strip.lock = False
     return strips
 
 
@@ -115,7 +117,18 @@ def _from_file(scene: Scene, model: Model) -> Strip:
         copy_look(model.original, strip)
         if (path := stored_path(model.original)).startswith("//"):
             (strip if model.kind == "MOVIE" else strip.sound).filepath = path
+    elif model.picture:
+        _fit(strip, model.picture)
     return strip
+
+
+def _fit(movie: Strip, picture: Picture) -> None:
+    """Blender takes every file to have square pixels and no fields."""
+    render, stored = movie.id_data.render, movie.elements[0]
+    scale = min(render.resolution_x / picture.width, render.resolution_y / picture.height)
+    movie.transform.scale_x = scale * picture.width / stored.orig_width
+    movie.transform.scale_y = scale * picture.height / stored.orig_height
+    movie.use_deinterlace = picture.interlaced
 
 
 def _multiplied(scene: Scene, sets: list[list[Strip]], counts: Iterable[int]) -> list[list[list[Strip]]]:

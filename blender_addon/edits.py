@@ -14,17 +14,32 @@ from .compat import Geometry, Strip, all_strips, children, fcurves, geometry, sh
 from .laying import lay, show_markers
 from .live import Live
 from .properties import show_settings
-from .record import Entry, Record, active_strip, load, save, strips_of, tag_of
+from .record import Entry, Record, active_strip, load, muted_by_edits, save, strips_of, tag_of
 from .strips import Finder, Ref, scene_fps
 
 JOB_TITLES = {"music": "Music Cut", "highlights": "Highlights", "rushes": "Clean Rushes"}
 
 
-def read_outcome(answer: object, record: Record | None = None) -> tuple[Edit, dict[int, float]]:
+def new_record(answer: object, origin: int) -> Record:
     outcome = from_plain(answer, Outcome)
-    sources, offsets = enumerate(outcome.edit.sources), outcome.sound_offsets
-    found = {index: offsets[source.path] for index, source in sources if source.path in offsets}
-    return outcome.edit, (record.sound_offsets if record else {}) | found
+    record = Record(outcome.edit, origin)
+    _note_files(record, outcome)
+    return record
+
+
+def apply_answer(live: Live, answer: object, *, rebuild: bool) -> Entry:
+    outcome = from_plain(answer, Outcome)
+    _note_files(live.record, outcome)
+    return update_edit(live, outcome.edit, rebuild=rebuild)
+
+
+def _note_files(record: Record, outcome: Outcome) -> None:
+    """By source, since a path changes when the project moves."""
+    for index, source in enumerate(outcome.edit.sources):
+        if source.path in outcome.sound_offsets:
+            record.sound_offsets[index] = outcome.sound_offsets[source.path]
+        if source.path in outcome.pictures:
+            record.pictures[index] = outcome.pictures[source.path]
 
 
 def add_edit(scene: Scene, record: Record, used: list[Strip], *, takes_markers: bool = False) -> Entry:
@@ -34,13 +49,15 @@ def add_edit(scene: Scene, record: Record, used: list[Strip], *, takes_markers: 
     pictures = lay(live, record.edit, rebuild=True)
     for entry in rivals:
         set_hidden(scene, entry, True)
-    muted_by_us = _muted_by_edits(scene)
+    muted_by_us = muted_by_edits(scene)
     record.muted = [Ref.to(strip) for strip in used if not strip.mute or strip.name in muted_by_us]
     for strip in used:
         strip.mute = True
     if takes_markers:
         show_markers(live)
-    scene.frame_end = max(scene.frame_end, record.origin + record.edit.frames - 1)
+    last = _extent(record).right - 1
+    follows = any(scene.frame_end == _extent(load(rival)).right - 1 for rival in rivals)
+    scene.frame_end = last if follows else max(scene.frame_end, last)
     scene.sequence_editor.active_strip = pictures[0]
     return _publish(live)
 
@@ -113,7 +130,7 @@ def set_hidden(scene: Scene, entry: Entry, hidden: bool) -> None:
         for rival in _rivals(scene, record, originals):
             set_hidden(scene, rival, True)
     entry.hidden = hidden
-    still_muted = _muted_by_edits(scene)
+    still_muted = muted_by_edits(scene)
     for strip, tag in strips_of(scene, record.id):
         if tag.role in ("clip", "sound", "song"):
             strip.mute = hidden or strip.name in still_muted
@@ -157,25 +174,21 @@ def _short(text: str, edit: Edit) -> str:
     return text
 
 
-def _muted_by_edits(scene: Scene) -> set[str]:
-    find = Finder(scene)
-    return {s.name for entry in scene.vsum.edits if not entry.hidden for s in find.all(load(entry).muted)}
-
-
 def _rivals(scene: Scene, record: Record, used: list[Strip]) -> list[Entry]:
     """The other edits that are made from the same strips, and play at the same time."""
     find, names = Finder(scene), {strip.name for strip in used}
     suppliers = {tag.edit for strip in used if (tag := tag_of(strip))}
 
-    def extent(each: Record) -> Geometry:
-        return Geometry(0, each.origin, each.origin + each.edit.frames)
-
     def competes(other: Record) -> bool:
         shared = any(strip.name in names for strip in find.all(other.muted))
-        return shared and bool(extent(other).overlap(extent(record)))
+        return shared and bool(_extent(other).overlap(_extent(record)))
 
     others = (e for e in scene.vsum.edits if not e.hidden and e.name != record.id and e.name not in suppliers)
     return [entry for entry in others if competes(load(entry))]
+
+
+def _extent(record: Record) -> Geometry:
+    return Geometry(0, record.origin, record.origin + record.edit.frames)
 
 
 def _detach(new: Scene, scene: Scene) -> None:

@@ -184,7 +184,7 @@ def _finish(live: Live, steps: list[_Step]) -> None:
     edit, origin = live.record.edit, live.record.origin
     for step in steps:
         for strip, part in zip(step.made, step.parts, strict=True):
-            strip.mute, strip.name = part.role == "reject", part.name
+            strip.mute = False
             if strip.type == "SOUND":
                 strip.sound_offset = part.sound_offset
                 strip.show_waveform |= part.role == "song"
@@ -242,7 +242,7 @@ def _described(strip: Strip, tag: Tag, step: _Step) -> Tag:
             strip.color_tag = LOCKED_COLOUR
         return replace(tag, role="clip", title="", locked=locked, first_choice=json.dumps(item.first_choice))
     title = item.reason.capitalize()
-    if step.unit and tag.role == "clip":
+    if not step.unit or tag.role == "clip":
         strip.mute, strip.name = True, f"{title}: {strip.name}"
     strip.color_tag = _REASON_COLOURS[item.reason]
     return replace(tag, role="reject", title=title, locked=False)

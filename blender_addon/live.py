@@ -18,7 +18,7 @@ from . import beat_markers
 from .compat import Strip, geometry
 from .look import Curves, fingerprint
 from .record import Record, Tag, load, strips_of, tag_of
-from .strips import Clock, Finder, effect_inputs, file_of, scene_fps
+from .strips import Clock, Finder, effect_inputs, file_of, require_file, scene_fps
 
 
 @dataclass
@@ -45,6 +45,11 @@ class Live:
     rejects: list[Unit] = field(default_factory=list)
     songs: list[Unit] = field(default_factory=list)
     strays: list[Unit] = field(default_factory=list)  # sound whose picture was deleted
+
+    def require_files(self) -> None:
+        """Without this, a rebuild would replace the clips of a drive that is only unplugged."""
+        for unit in {file_of(unit.strip): unit for unit in self.clips + self.songs}.values():
+            require_file(unit.strip)
 
     def index_of(self, unit_id: str, name: str) -> int:
         """Where a clip is in the edit. The halves of a split clip share an id, so the name decides."""

@@ -1,9 +1,8 @@
 """The strips that show one block of an edit: what each is made from, and where it goes."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 
 from vsum_core.edit import Clip, Edit
 from vsum_core.mix import Envelope, clip_envelope, music_envelope
@@ -25,7 +24,6 @@ class Part:
     lane: str
     model: Model
     shape: Geometry
-    name: str
     sound_offset: float = 0.0
 
 
@@ -55,14 +53,8 @@ class Parts:
         self._picture_model = cache(self._find_picture_model)
 
     def picture(self, block: Block) -> Part:
-        model, item = self._picture_model(block.item.source), block.item
-        originals = self._originals(item.source)
-        name = originals.picture.name if originals else Path(item.path).name
-        if isinstance(item, Clip):
-            return Part("clip", picture_lane(block), model, self.shape(block), name)
-        return Part(
-            "reject", picture_lane(block), model, self.shape(block), f"{item.reason.capitalize()}: {name}"
-        )
+        role: Role = "reject" if block.lane else "clip"
+        return Part(role, picture_lane(block), self._picture_model(block.item.source), self.shape(block))
 
     def sounds(self, block: Block) -> list[Part]:
         if not (isinstance(block.item, Clip) and self._edit.has_camera_sound):
@@ -73,7 +65,7 @@ class Parts:
             own = next(iter(self._find.all(originals.own_sound if originals else ())), None)
             # Where sound and picture do not start together, Blender's Add Movie hides an offset in the sound.
             model = self._model("SOUND", block.item.path, own, may_copy=abs(offset) < 0.001)
-            parts.insert(0, Part("sound", "sound 0", model, self.shape(block), Path(model.path).name, offset))
+            parts.insert(0, Part("sound", "sound 0", model, self.shape(block), offset))
         return parts
 
     def song(self) -> Part:
@@ -85,7 +77,7 @@ class Parts:
             offset = -_MP3_SEEK_SECONDS
         model = self._model("SOUND", music.path, self._find(self._record.song))
         shape = Geometry(origin - frames, origin, origin + self._edit.frames)
-        return Part("song", "song", model, shape, Path(music.path).name, offset)
+        return Part("song", "song", model, shape, offset)
 
     def shape(self, block: Block) -> Geometry:
         return Geometry(block.start - block.offset, block.start, block.end).moved(self._record.origin)
@@ -108,7 +100,7 @@ class Parts:
                     f"sound {1 + tracks.index(sound.channel)}",
                     self._model("SOUND", file_of(sound), sound),
                 )
-                parts.append(Part("sound", lane, model, shape, sound.name, sound.sound_offset))
+                parts.append(Part("sound", lane, model, shape, sound.sound_offset))
         return parts
 
     def _find_picture_model(self, source: int) -> Model:
@@ -116,7 +108,7 @@ class Parts:
         model = self._model("MOVIE", path, self._find(originals.picture) if originals else None)
         if not model.is_copy and source in self._stand_ins:
             return Model("MOVIE", path, self._stand_ins[source], is_copy=True)
-        return model
+        return replace(model, picture=self._record.pictures.get(source))
 
     def _model(self, kind: str, path: str, original: Strip | None, *, may_copy: bool = True) -> Model:
         is_copy = bool(

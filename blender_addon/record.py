@@ -11,12 +11,14 @@ from vsum_core.edit import Clip, Edit
 from vsum_core.edit_json import from_plain, to_plain
 from vsum_core.errors import VsumError
 from vsum_core.markers import Marker
+from vsum_core.worker import Picture
 
 from .compat import Geometry, Strip, all_strips
-from .strips import Ref
+from .strips import Finder, Ref
 
 VERSION = 1  # of both Record and Tag
 TAG = "vsum"
+_BY_SOURCE = ("sound_offsets", "pictures")  # stored as pairs, since JSON's keys cannot be numbers
 
 Role = Literal["clip", "sound", "song", "reject", "aside"]
 Entry = Any  # a properties.VsumEditEntry: a record as text, and the little of it that the panel shows
@@ -47,6 +49,7 @@ class Record:
     song: Ref | None = None
     muted: list[Ref] = field(default_factory=list)
     sound_offsets: dict[int, float] = field(default_factory=dict)  # by source; absent if it is silent
+    pictures: dict[int, Picture] = field(default_factory=dict)  # by source, in an imported edit
     channels: dict[str, int] = field(default_factory=dict)  # by lane
     markers: list[Marker] = field(default_factory=list)  # as they were last laid
 
@@ -56,7 +59,7 @@ def load(entry: Entry) -> Record:
         data = json.loads(entry.record)
         if data["version"] > VERSION:
             raise VsumError("it was made by a later vsum: update the add-on")
-        return from_plain({**data, "sound_offsets": dict(data["sound_offsets"])}, Record)
+        return from_plain(data | {name: dict(data[name]) for name in _BY_SOURCE}, Record)
     except (VsumError, ValueError, LookupError, TypeError) as error:
         raise VsumError(f"The edit in this .blend cannot be read: {error}") from None
 
@@ -64,9 +67,14 @@ def load(entry: Entry) -> Record:
 def save(scene: Scene, record: Record) -> Entry:
     entry = scene.vsum.edits.get(record.id) or scene.vsum.edits.add()
     entry.name, entry.job = record.id, record.edit.job
-    # JSON's keys are text, so the map from numbers goes as pairs.
-    entry.record = json.dumps({**to_plain(record), "sound_offsets": list(record.sound_offsets.items())})
+    data = to_plain(record)
+    entry.record = json.dumps(data | {name: list(data[name].items()) for name in _BY_SOURCE})
     return entry
+
+
+def muted_by_edits(scene: Scene) -> set[str]:
+    find = Finder(scene)
+    return {s.name for entry in scene.vsum.edits if not entry.hidden for s in find.all(load(entry).muted)}
 
 
 @dataclass(frozen=True)

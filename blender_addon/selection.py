@@ -10,7 +10,7 @@ from vsum_core.errors import VsumError
 from vsum_core.settings import Span
 
 from .compat import Strip, all_strips, children, geometry
-from .record import Originals, load, tag_of
+from .record import Originals, load, muted_by_edits, tag_of
 from .strips import Clock, Finder, Ref, fault, file_of, own_sounds, require_file, unpacked, visible_geometry
 
 NO_FOOTAGE = "Select one or more movie strips"
@@ -57,11 +57,16 @@ def choose(scene: Scene, job: Job) -> Choice:
     chosen = {sound.name for sound in selected(scene, "SOUND") if job == "rushes" and not tag_of(sound)}
     units = {sound.name: tag.unit for sound in recordings if (tag := tag_of(sound))}
 
+    muted_by_us = muted_by_edits(scene)
+
+    def user_muted(strip: Strip) -> bool:
+        return strip.mute and strip.name not in muted_by_us
+
     def originals(movie: Strip, own: list[Strip]) -> Originals:
         tag, shape = tag_of(movie), geometry(movie)
         follows = [s for s in recordings if (units.get(s.name) == tag.unit if tag else s.name in chosen)]
         separate = [sound for sound in follows if geometry(sound).overlap(shape)]
-        silenced = all(sound.mute for sound in own) and not movie.mute and bool(own or separate)
+        silenced = all(map(user_muted, own)) and not user_muted(movie) and bool(own or separate)
         return Originals(Ref.to(movie), tuple(map(Ref.to, own)), tuple(map(Ref.to, separate)), silenced)
 
     song = songs_among(scene, selected(scene, "SOUND")) if job == "music" else []

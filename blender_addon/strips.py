@@ -169,8 +169,11 @@ class Clock:
                 if keys > 2 or abs(content_length(strip) - length) > 1:
                     self._retimed.add(strip.name)
             lengths = {strip.name: content_length(strip) for strip in strips if self._has_other_rate(strip)}
-            copy.render.fps, copy.render.fps_base = _PROBE_FPS, 1.0
-            self._frame_by_frame = {s.name for s in strips if lengths.get(s.name) == content_length(s)}
+            movies = [strip for strip in strips if strip.name in lengths]
+            for sound in [strip for strip in children(copy.sequence_editor) if strip.type == "SOUND"]:
+                children(copy.sequence_editor).remove(sound)  # a new rate would open each one's file
+            copy.render.fps = _PROBE_FPS
+            self._frame_by_frame = {s.name for s in movies if lengths[s.name] == content_length(s)}
         finally:
             bpy.data.scenes.remove(copy)
             for action in set(bpy.data.actions) - actions:
@@ -180,6 +183,8 @@ class Clock:
 def source_of(strip: Strip, clock: Clock) -> Source:
     """The part of its file that a movie strip shows."""
     path = require_file(strip)
+    if not strip.elements[0].orig_width and content_length(strip) <= 1:
+        raise fault(strip, f"Blender cannot read its file: {path}")
     clock.require_plain(strip)
     shape = visible_geometry(strip)
     first, last = max(shape.left, shape.content), min(shape.right, shape.content + content_length(strip))

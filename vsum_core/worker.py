@@ -12,15 +12,15 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any, TextIO
 
 import vsum_core
-from vsum_core.edit import Clip, Edit, Source
+from vsum_core.edit import Edit, Source
 from vsum_core.edit_json import from_plain, read_edit, to_plain
 from vsum_core.errors import VsumError
+from vsum_core.media.info import VideoInfo
 from vsum_core.progress import Progress
 from vsum_core.settings import Grid, Settings, Span, parse_fps
 
@@ -28,11 +28,19 @@ HEARTBEAT_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
+class Picture:
+    width: int  # as shown
+    height: int
+    interlaced: bool
+
+
+@dataclass(frozen=True)
 class Outcome:
-    """An edit, with what a host must know of its files to lay their sound."""
+    """An edit, with what a host must know of its files to lay them."""
 
     edit: Edit
     sound_offsets: dict[str, float]  # for each clip's file that has sound: when it starts, in source time
+    pictures: dict[str, Picture] = field(default_factory=dict)  # of a loaded edit's files
 
 
 def _new_edit(
@@ -68,21 +76,18 @@ def _restore(progress: Progress, edit: object, index: int) -> Outcome:
 def _load(progress: Progress, path: str) -> Outcome:
     from vsum_core.media.probe import probe
 
-    edit = read_edit(path)
-    length = cache(lambda file: probe(file).duration)
-
-    def check(index: int, clip: Clip) -> None:
-        if clip.source_end(edit.fps) > length(clip.path) + 1 / edit.fps:
-            raise VsumError(f"{path}: `clips[{index}]` runs past the end of {clip.path}")
-
+    edit, videos = read_edit(path), {}
     for index, clip in enumerate(edit.clips):
         progress("Reading the footage", index / len(edit.clips))
-        check(index, clip)
-    used = {clip.path for clip in edit.clips}
+        if clip.path not in videos:
+            videos[clip.path] = probe(clip.path)
+        if clip.source_end(edit.fps) > videos[clip.path].duration + 1 / edit.fps:
+            raise VsumError(f"{path}: `clips[{index}]` runs past the end of {clip.path}")
     sources = (
-        replace(s, end=length(s.path)) if s.end is None and s.path in used else s for s in edit.sources
+        replace(s, end=s.end or videos[s.path].duration) if s.path in videos else s for s in edit.sources
     )
-    return _outcome(replace(edit, sources=tuple(sources)))
+    pictures = {path: Picture(video.width, video.height, video.interlaced) for path, video in videos.items()}
+    return Outcome(replace(edit, sources=tuple(sources)), _sound_offsets(videos.values()), pictures)
 
 
 def _export(progress: Progress, edit: object, path: str) -> None:
@@ -127,8 +132,11 @@ def _outcome(edit: Edit) -> Outcome:
         return Outcome(edit, {})
     from vsum_core.media.probe import probe
 
-    videos = [probe(path) for path in {clip.path for clip in edit.clips}]
-    return Outcome(edit, {video.path: video.audio_offset for video in videos if video.audio_channels})
+    return Outcome(edit, _sound_offsets(map(probe, {clip.path for clip in edit.clips})))
+
+
+def _sound_offsets(videos: Iterable[VideoInfo]) -> dict[str, float]:
+    return {video.path: video.audio_offset for video in videos if video.audio_channels}
 
 
 def _answer(request: dict[str, Any], progress: Progress) -> dict[str, Any]:

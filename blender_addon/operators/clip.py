@@ -9,7 +9,7 @@ from vsum_core.errors import VsumError
 from vsum_core.nudge import slip
 
 from ..compat import Strip, geometry
-from ..edits import focus, read_outcome, update_edit
+from ..edits import apply_answer, focus, update_edit
 from ..laying import LOCKED_COLOUR
 from ..live import Live, read_live
 from ..look import Curves, fingerprint
@@ -115,8 +115,7 @@ class _Replace(EngineAction):
 
 
 def _show(live: Live, answer: Any) -> str:
-    edit, live.record.sound_offsets = read_outcome(answer, live.record)
-    update_edit(live, edit, rebuild=False)
+    apply_answer(live, answer, rebuild=False)
     return ""
 
 

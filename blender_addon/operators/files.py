@@ -1,6 +1,7 @@
 """Importing a saved edit, and exporting the timeline."""
 
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import bpy
@@ -9,11 +10,10 @@ from bpy.types import Context, Event, Operator, Scene
 
 from vsum_core.errors import VsumError
 
-from ..as_left import playing, timeline_as_edit
+from ..as_left import is_playing, timeline_as_edit
 from ..compat import all_strips, sequencer_scene
-from ..edits import add_edit, add_edit_in_new_scene, read_outcome, set_rate
+from ..edits import add_edit, add_edit_in_new_scene, new_record, set_rate
 from ..properties import choice, new_scene_property, with_properties
-from ..record import Record
 from ..rules import add_rule
 from ..strips import scene_fps
 from .base import ONE_OFF, EngineAction, Plan, Task
@@ -37,6 +37,7 @@ class _WithFile(EngineAction):
     """The file browser calls `execute`, which otherwise means that a script is waiting."""
 
     filepath: Any
+    format: Any
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         self.from_browser = True
@@ -53,7 +54,10 @@ class _WithFile(EngineAction):
 
 
 @with_properties(
-    **_FILE, filter_glob=StringProperty(default="*.json", **_HIDDEN), new_scene=new_scene_property(**ONE_OFF)
+    **_FILE,
+    filter_glob=StringProperty(default="*.json", **_HIDDEN),
+    new_scene=new_scene_property(**ONE_OFF),
+    use_size=BoolProperty(name="Match Size", description="Give an empty scene the footage's size", **ONE_OFF),
 )
 class VSUM_OT_import_edit(_WithFile, LaysNewEdit, Operator):
     """Lay an edit that vsum saved as JSON, ready to fine-tune"""
@@ -65,8 +69,11 @@ class VSUM_OT_import_edit(_WithFile, LaysNewEdit, Operator):
         return lambda scene: Task(request, lambda answer: self._lay(scene, answer))
 
     def _lay(self, scene: Scene, answer: Any) -> str:
-        edit, sound_offsets = read_outcome(answer)
-        record = Record(edit, scene.frame_start, sound_offsets=sound_offsets)
+        record = new_record(answer, scene.frame_start)
+        edit = record.edit
+        if self.use_size and not all_strips(scene):
+            picture = record.pictures[mode(clip.source for clip in edit.clips)]
+            scene.render.resolution_x, scene.render.resolution_y = picture.width, picture.height
         has_other_rate = scene_fps(scene) != edit.fps
         if self.new_scene or (has_other_rate and all_strips(scene)):  # a new rate would ruin their trims
             entry = add_edit_in_new_scene(scene, record)
@@ -94,7 +101,8 @@ class VSUM_OT_export(_WithFile, Operator):
 
     @classmethod
     def missing(cls, scene: Scene) -> str | None:
-        return None if playing(scene, "MOVIE") else "The timeline shows no movie strips"
+        has_movies = any(strip.type == "MOVIE" and is_playing(strip) for strip in all_strips(scene))
+        return None if has_movies else "The timeline shows no movie strips"
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         name = Path(bpy.data.filepath or bpy.path.clean_name(sequencer_scene(context).name))

@@ -12,7 +12,7 @@ from vsum_core.settings import Grid, Span
 
 from .. import beat_markers
 from ..compat import Strip, geometry, sequencer_scene
-from ..edits import JOB_TITLES, add_edit, add_edit_in_new_scene, bring_into_view, read_outcome
+from ..edits import JOB_TITLES, add_edit, add_edit_in_new_scene, bring_into_view, new_record
 from ..live import read_live
 from ..look import is_untreated
 from ..properties import (
@@ -23,7 +23,7 @@ from ..properties import (
     setting_properties,
     with_properties,
 )
-from ..record import Entry, Record, current_entry
+from ..record import Entry, current_entry
 from ..rules import rules_for
 from ..selection import Choice, choose, selected, song_span, what_is_missing
 from ..strips import Clock, Finder, Ref, fault, own_sounds, parents, require_file, source_of, visible_geometry
@@ -80,10 +80,9 @@ def _new_edit_task(scene: Scene, job: Job, choice: Choice, settings: dict[str, A
     settings = settings | rules_for(scene, sources) | {"grid": grid}
 
     def finish(answer: Any) -> str:
-        edit, sound_offsets = read_outcome(answer)
-        originals = {strip.name: each for each, strip in footage}
-        song_ref = Ref.to(songs[0]) if songs else None
-        record = Record(edit, origin, originals=originals, song=song_ref, sound_offsets=sound_offsets)
+        record = new_record(answer, origin)
+        record.originals = {strip.name: each for each, strip in footage}
+        record.song = Ref.to(songs[0]) if songs else None
         if new_scene:
             return report_of(add_edit_in_new_scene(scene, record))
         used = movies + songs + recordings + find.all(ref for each, _ in footage for ref in each.own_sound)

@@ -10,7 +10,7 @@ from vsum_core.settings import Span
 
 from ..as_left import is_playing
 from ..compat import Geometry, sequencer_scene
-from ..edits import read_outcome, remove_edit, set_hidden, update_edit
+from ..edits import apply_answer, remove_edit, set_hidden
 from ..live import read_live
 from ..properties import SETTINGS_OF, read_settings, setting_properties, with_properties
 from ..record import current_entry
@@ -36,16 +36,14 @@ class _Rebuild(EngineAction):
 
     def _task(self, scene: Scene, edit_id: str, names: list[str]) -> Task:
         live = read_live(scene, edit_id)
+        live.require_files()
         edit, before = live.record.edit, live.record.edit.settings
         changes = read_settings(self, names, edit.job, before.weights)
         changes["variation"] = changes.get("variation", before.variation) + self.versions_on
         changes |= rules_for(scene, edit.sources)
 
-        def finish(answer: Any) -> str:
-            retuned, live.record.sound_offsets = read_outcome(answer, live.record)
-            return report_of(update_edit(live, retuned, rebuild=True))
-
-        return Task({"call": "retune", "edit": edit, "settings": changes}, finish)
+        request = {"call": "retune", "edit": edit, "settings": changes}
+        return Task(request, lambda answer: report_of(apply_answer(live, answer, rebuild=True)))
 
 
 @with_properties(**setting_properties())

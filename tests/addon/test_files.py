@@ -9,8 +9,9 @@ import pytest
 
 from blender_addon.compat import geometry
 from blender_addon.strips import scene_fps
+from tests import synthetic
 from tests.addon import timeline as tl
-from vsum_core.edit import Edit
+from vsum_core.edit import Clip, Edit
 
 
 def test_an_exported_edit_imports_as_the_same_strips(music_cut, tmp_path):
@@ -71,3 +72,17 @@ def test_a_bad_edit_is_refused_whole(empty, media, tmp_path, change, message):
     with pytest.raises(RuntimeError, match=message):
         bpy.ops.vsum.import_edit(filepath=str(file))
     assert not tl.snapshot() and scene_fps(tl.scene()) == 30
+
+
+def test_an_import_gives_wide_pixels_their_shape(empty, tmp_path):
+    def widen(stream):
+        stream.codec_context.sample_aspect_ratio = Fraction(4, 3)
+
+    video = synthetic.write_video(
+        tmp_path / "wide.mp4", synthetic.scene(0, size=(480, 360)), 1, configure=widen
+    )
+    Edit(Fraction(30), (Clip(video, 0.0, 0, 10),)).save(tmp_path / "edit.json")
+    bpy.ops.vsum.import_edit(filepath=str(tmp_path / "edit.json"), use_size=True)
+    transform, render = tl.laid()[0].transform, tl.scene().render
+    assert (render.resolution_x, render.resolution_y) == (640, 360)
+    assert (transform.scale_x, transform.scale_y) == pytest.approx((4 / 3, 1))

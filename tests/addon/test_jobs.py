@@ -133,6 +133,12 @@ def lose_file(shoot):
     shoot.movies[1].filepath += ".gone"
 
 
+def add_broken_file(shoot):
+    broken = Path(shoot.song.sound.filepath).with_name("broken.mp4")
+    broken.write_bytes(b"no video")
+    tl.add_movie(broken, real_time=False)
+
+
 def go_relative(shoot):
     shoot.movies[1].filepath = "//b.mp4"
 
@@ -165,6 +171,7 @@ def scale_a_meta(shoot):
         (retime_song, '"song.wav": its speed is changed'),
         (add_speed_effect, '"b.mp4": its speed is changed'),
         (lose_file, '"b.mp4": its file is missing'),
+        (add_broken_file, '"broken.mp4": Blender cannot read'),
         (go_relative, '"b.mp4": .* not saved yet'),
         (rearrange_song, '"tail": it does not carry on'),
         (add_second_song, 'one song, not both "song.wav" and "other.wav"'),

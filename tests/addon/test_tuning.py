@@ -77,6 +77,20 @@ def test_swap_steps_through_alternatives_and_back():
     assert tl.cut_list() == before
 
 
+def test_a_graded_clip_that_is_swapped_out_is_not_lost():
+    graded = tl.laid()[1]
+    graded.color_saturation = 0.5
+    tl.select(tl.strips()[tl.current_edit().sources[tag_of(graded).source].key])
+    bpy.ops.vsum.never_use()
+    bpy.ops.vsum.retune()
+    count = len(tl.laid())
+    tl.select(graded)
+    bpy.ops.vsum.swap()
+    assert tl.laid("aside") == [graded] and graded.mute and graded.color_saturation == 0.5
+    assert len(tl.laid()) == count
+    tl.assert_gapless()
+
+
 def test_slip_and_move_cut_keep_the_cuts_on_beats_and_the_grade():
     clip = tl.laid()[1]
     clip.color_saturation = 0.5
@@ -138,7 +152,10 @@ def test_a_clip_dragged_over_others_wins_and_a_foreign_strip_is_stepped_round():
     assert all(geometry(a).right == geometry(b).left for a, b in pairwise(tl.laid()))
 
 
-def test_a_changed_scene_rate_and_a_later_record_get_messages():
+def test_a_missing_file_a_changed_rate_and_a_later_record_get_messages():
+    tl.laid()[0].filepath += ".gone"
+    with pytest.raises(RuntimeError, match=f'"{tl.laid()[0].name}": its file is missing'):
+        bpy.ops.vsum.retune()
     tl.scene().render.fps = 25
     with pytest.raises(RuntimeError, match="made at 30 fps"):
         bpy.ops.vsum.retune()
