@@ -16,7 +16,7 @@ _BLEND_OUTPUT = re.compile(r"(-o=?|--output=)?(.+\.blend)", re.IGNORECASE | re.D
 
 def main(arguments: list[str]) -> int:
     with tempfile.TemporaryDirectory(prefix="vsum-") as scratch:
-        edit = str(Path(scratch, "edit.json"))
+        edit = str(Path(scratch, "edit-for-blender.json"))
         arguments, blends = _with_json_for_blends(arguments, edit)
         for blend in blends:
             if blend.is_dir() or not blend.parent.is_dir():
@@ -50,7 +50,9 @@ def _with_json_for_blends(arguments: list[str], edit: str) -> tuple[list[str], l
 
 
 def _write_blends(edit: str, blends: list[Path]) -> None:
-    bpy.ops.wm.read_homefile(app_template="Video_Editing", use_factory_startup=True)
+    # The template's file alone: switching to the template would load its preferences, which lack this add-on.
+    layouts = (Path(folder, "Video_Editing", "startup.blend") for folder in bpy.utils.app_template_paths())
+    bpy.ops.wm.read_homefile(filepath=next((str(file) for file in layouts if file.is_file()), ""))
     scene = sequencer_scene(bpy.context)
     show_scene(bpy.context, scene)
     scene.frame_end = scene.frame_start  # the edit then sets it
