@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-import av
+import av.filter
 import cv2
 import numpy as np
 from numpy.random import Generator

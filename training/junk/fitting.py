@@ -12,7 +12,7 @@ _WANTED_FOOTAGE_WEIGHT = 4  # dropping it is the worse error
 
 
 def fitted_svms(samples: Samples, labels: np.ndarray) -> dict[str, np.ndarray]:
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for name, (may_be, features_of) in SVMS.items():
         asked = may_be(samples)
         features, is_junk = features_of(samples[asked]), labels[asked] == name

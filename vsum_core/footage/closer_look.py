@@ -80,7 +80,9 @@ class _Watch:
         self.start, self.end, self.finder = start, end, CutFinder()
         self._shrink, self._sampler = Scaler(info, *CUT_PICTURE_SIZE), Sampler(info)
         self._sample_step, self._due = sample_step, start - 0.99 / float(info.rate)
-        self._recent: deque[TimedFrame] = deque(maxlen=1 + math.ceil(_MOTION_SECONDS * min(info.rate, 120)))
+        self._recent: deque[TimedFrame] = deque(
+            maxlen=1 + math.ceil(_MOTION_SECONDS * min(float(info.rate), 120))
+        )
         self._beside_doubts: dict[float, list[_Pair]] = {}
         self._pair_times: list[tuple[float, float]] = []
         self._pictures: deque[np.ndarray] = deque(maxlen=2)

@@ -19,7 +19,9 @@ class Glance:
         means, deviations = cv2.meanStdDev(picture)
         self.colour, self.contrast = means.ravel(), float(deviations.mean())
         gain = _SPREAD / max(self.contrast, _MIN_CONTRAST)
-        self.picture = cv2.addWeighted(picture, gain, picture, 0, 128 - gain * float(means.mean()))
+        self.picture: np.ndarray = cv2.addWeighted(
+            picture, gain, picture, 0, 128 - gain * float(means.mean())
+        )
         self.coarse = cv2.resize(self.picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
     @cached_property

@@ -45,8 +45,11 @@ def by_samples(match: Match) -> bool | None:
     if min(len(match.shorter.samples), len(match.longer.samples)) < _MIN_SAMPLES:
         return None
     changes = _sampled_changes(match)
-    if match.longer.piece.seconds > BRIEF_SECONDS and _amounts(changes)[1] < _FAINT_CHANGE:
+    _, amount = _amounts(changes)
+    if match.longer.piece.seconds > BRIEF_SECONDS and amount < _FAINT_CHANGE:
         return False  # drifting light, as in two chapters of one recording
+    if amount < _STILL_CHANGE:
+        return None
     course = _course(*changes)
     if course.is_reversed and course.backwards > _SURE_COURSE:
         return False

@@ -83,7 +83,7 @@ def _form(
 def _handwrite(
     picture: np.ndarray, rng: np.random.Generator, at: tuple[int, int], right: int, height: float, pen: Colour
 ) -> None:
-    (x, y), weight = at, int(rng.integers(2, 4 + height // 18))
+    (x, y), weight = at, int(rng.integers(2, 4 + int(height // 18)))
     for letter in scribble(rng, max(1, int((right - x) / height * rng.uniform(0.6, 1.3)))):
         size = height / 24 * rng.uniform(0.8, 1.1)
         cv2.putText(

@@ -50,7 +50,7 @@ def within_budget(
     ranking, is_look_alike = ranked(candidates, budget // second if second else 0)
     lengths = shared_out(np.array([len(candidates[index].frames) for index in ranking], int), budget)
     length_of = dict(zip(ranking, lengths.tolist(), strict=True))
-    parts = defaultdict(list)
+    parts: defaultdict[int, list[Piece]] = defaultdict(list)
     for index, candidate in enumerate(candidates):
         piece = pieces[candidate.shot]
         parts[candidate.shot] += _judged(piece, candidate, length_of.get(index, 0), is_look_alike[index], fps)

@@ -21,7 +21,7 @@ def step_take(edit: Edit, index: int, step: int = 1) -> Edit:
     others = [item for item in edit.rejected if item.group == clip.group and item.reason in _OTHER_TAKES]
     if clip.group is None or not others:
         raise VsumError(f"{clip.path}: the clip at {clip.source_start:.2f} s has no other take")
-    shown = [other for other in edit.clips if other.group == clip.group]
+    shown = [other for other in edit.clips if _are_one_take(edit, clip, other)]
     unshown = [
         item for item in edit.rejected if item.group == clip.group and item.reason in _LEFT_OUT_OF_A_SUMMARY
     ]
@@ -60,9 +60,19 @@ def _place(edit: Edit, item: Clip | Rejected) -> tuple[int, float]:
     return edit.story_order.index(item.source) if known else item.source, item.source_start
 
 
+def _are_one_take(edit: Edit, first: Clip, second: Clip) -> bool:
+    """Parts of a split or summarised take, with nothing between them that is out for another reason."""
+    start, end = sorted((first.source_start, second.source_start))
+    return (first.group, first.source) == (second.group, second.source) and all(
+        item.reason in _LEFT_OUT_OF_A_SUMMARY
+        for item in edit.rejected
+        if item.source == first.source and start < item.source_start < end
+    )
+
+
 def _as_retake(edit: Edit, shown: list[Clip], unshown: list[Rejected]) -> Rejected:
     """The whole of the take that is in the edit now."""
-    start = min(item.source_start for item in (*shown, *unshown))
+    start = min([clip.source_start for clip in shown] + [item.source_start for item in unshown])
     end = max([clip.source_end(edit.fps) for clip in shown] + [item.source_end for item in unshown])
     clip = shown[0]
     return Rejected(clip.path, start, end, "retake", clip.group, clip.source, "You chose another take.")

@@ -8,6 +8,7 @@ import numpy as np
 
 from vsum_core.analysis.cache import Arrays
 from vsum_core.footage.embedding import embed
+from vsum_core.footage.scan import THUMBNAIL_SIZE
 from vsum_core.media.frames import Scaler, fitted_size, frames_between
 from vsum_core.media.info import VideoInfo
 from vsum_core.rushes.boards import clapperboard
@@ -18,6 +19,9 @@ _SIDE = 640
 _EDGE_STEP_SECONDS = 0.16
 _DOUBT = (-1.5, 4.0)  # in log odds
 _BOARD_AROUND_STICKS = (-1, -0.45, 1, 1.05)
+# Stripes are common, so without the look of a board the sticks must be unmistakable.
+_WORTH_OF_THE_LOOK = ((-7, 1, 5, 14), (-8.5, -3, -3, 6))
+_WORTH_OF_CONTRAST = ((12, 20), (-8, 0))  # in the dark, a codec's blocks look like stripes
 _EXAMPLES = 40
 _CHANCE_MATCHES = 4
 
@@ -34,12 +38,13 @@ def check(info: VideoInfo, time: float) -> Arrays:
 
 def follow(info: VideoInfo, start: float, end: float) -> Arrays:
     """Thumbnails and the log odds of sticks, a few times a second."""
-    scale, times, odds, pictures = Scaler(info, *fitted_size(info, _SIDE // 2)), [], [], []
+    scale, odds, pictures = Scaler(info, *fitted_size(info, _SIDE // 2)), [], []
+    times: list[float] = []
     for time, frame in frames_between(info, start, end + 1e-3, rough=True):
         if time >= start + len(times) * _EDGE_STEP_SECONDS - 0.01 or time > end - 1e-3:
             times.append(time)
             odds.append(likeliest_sticks(picture := scale(frame)).log_odds)
-            pictures.append(cv2.resize(picture, (32, 18), interpolation=cv2.INTER_AREA))
+            pictures.append(cv2.resize(picture, THUMBNAIL_SIZE, interpolation=cv2.INTER_AREA))
     return {"times": np.array(times), "log_odds": np.array(odds), "thumbnails": np.array(pictures)}
 
 
@@ -52,8 +57,8 @@ def slate_evidence(picture: np.ndarray) -> float:
         )
         views.append(picture[max(0, int(top)) : max(8, int(bottom)), max(0, int(left)) : int(right)])
     by_look = float(slate_log_odds(np.array([embed(view) for view in views])).max())
-    # The look counts fully against a slate, but faint sticks need a very strong one to speak for it.
-    log_odds = sticks.log_odds + min(by_look / 2, max(0.5, by_look - 6)) - 4
+    log_odds = sticks.log_odds + float(np.interp(by_look, *_WORTH_OF_THE_LOOK))
+    log_odds += float(np.interp(cv2.meanStdDev(picture)[1].mean(), *_WORTH_OF_CONTRAST))
     if _DOUBT[0] < log_odds < _DOUBT[1]:
         log_odds += max(0.0, matches_with_examples(picture) - _CHANCE_MATCHES)
     return log_odds

@@ -126,7 +126,7 @@ def _leaves(samples: Samples, log_odds: np.ndarray, row: int, beside: list[int])
 def _first_clear(times: np.ndarray, log_odds: np.ndarray, thumbnails: np.ndarray) -> float:
     """From a frame with the slate to one without: the first time at which it has quite gone."""
     away = thumbnail_distance(thumbnails, thumbnails[-1:])
-    shows_sticks = log_odds > max(2.0, log_odds[-1] + 2)
+    shows_sticks = log_odds > max(5.0, log_odds[-1] + 3)
     is_there = shows_sticks | (away > 0.6 * away[0])
     is_there[0], is_there[-1] = True, False
     clear = np.flatnonzero(is_there).max(initial=0) + 1

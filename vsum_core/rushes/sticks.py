@@ -21,7 +21,7 @@ LAYERS = (
 )  # channels, size, stride
 _LONG_SIDES = (600, 410, 280, 190, 130, 90)
 STRIDE = 8
-MARGIN = 24  # the sticks are often at the very edge
+_MARGIN = 24  # the sticks are often at the very edge
 
 
 class Sticks(NamedTuple):
@@ -36,15 +36,17 @@ def likeliest_sticks(picture: np.ndarray) -> Sticks:
     found, long_side = [], max(picture.shape)
     for side in _LONG_SIDES:
         height, width = (
-            max(WINDOW - 2 * MARGIN, length * side // max(picture.shape)) for length in picture.shape[:2]
+            max(WINDOW - 2 * _MARGIN, length * side // max(picture.shape)) for length in picture.shape[:2]
         )
         picture = cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
-        log_odds = _forward(evenly_lit(cv2.copyMakeBorder(picture, *[MARGIN] * 4, cv2.BORDER_REPLICATE)))[
-            ..., 0
-        ]
-        y, x = np.multiply(np.unravel_index(log_odds.argmax(), log_odds.shape), STRIDE) + WINDOW / 2 - MARGIN
+        log_odds = _forward(evenly_lit(with_margin(picture)))[..., 0]
+        y, x = np.multiply(np.unravel_index(log_odds.argmax(), log_odds.shape), STRIDE) + WINDOW / 2 - _MARGIN
         found.append(Sticks(float(log_odds.max()), *(length * long_side / side for length in (x, y, WINDOW))))
     return max(found)
+
+
+def with_margin(picture: np.ndarray) -> np.ndarray:
+    return cv2.copyMakeBorder(picture, _MARGIN, _MARGIN, _MARGIN, _MARGIN, cv2.BORDER_REPLICATE)
 
 
 def evenly_lit(picture: np.ndarray) -> np.ndarray:
@@ -57,7 +59,7 @@ def evenly_lit(picture: np.ndarray) -> np.ndarray:
 
 def _forward(values: np.ndarray) -> np.ndarray:
     for number, (channels, size, stride) in enumerate(LAYERS):
-        windows = sliding_window_view(values, (size, size), axis=(0, 1))[::stride, ::stride]
+        windows = sliding_window_view(values, (size, size), axis=(0, 1))[::stride, ::stride]  # type: ignore[call-overload]
         rows = np.moveaxis(windows, 2, -1).reshape(windows.shape[0] * windows.shape[1], -1)
         values = rows @ _weights()[f"kernel{number}"].reshape(-1, channels) + _weights()[f"bias{number}"]
         values = (np.maximum(values, 0) if channels > 1 else values).reshape(*windows.shape[:2], channels)

@@ -17,7 +17,8 @@ _SHORT_SECONDS = 0.99
 _WHY = {"bars": "Colour bars.", "flat": "A flat frame, with no picture in it."}
 _MOSTLY = 0.6
 _MIN_RUN_SECONDS = 2.5  # inside a take, a shorter darkness is part of the action
-_SAME_VIEW = 0.9  # in cosine similarity
+_STILL_FLOW = 0.003
+_SAME_VIEW = 0.85  # in cosine similarity
 
 
 def shots_without_junk(shoot: Shoot, analyst: Analyst) -> list[Piece]:
@@ -33,7 +34,7 @@ def shots_without_junk(shoot: Shoot, analyst: Analyst) -> list[Piece]:
 
 
 def _shots(reel: int, scan: Scan) -> list[Piece]:
-    """A blink of a shot within one view, such as a menu in a screen recording, is no shot of its own."""
+    """A blink within one still view, such as a menu in a screen recording, is no shot of its own."""
     shots: list[Piece] = []
     for shot in shots_of(scan):
         piece = Piece(reel, shot.start, shot.end, why="A usable shot.")
@@ -51,8 +52,9 @@ def _goes_on(samples: Samples, before: Piece, after: Piece) -> bool:
     row = after.rows(samples).start
     if not before.rows(samples).start < row < after.rows(samples).stop:
         return False
-    last, first = samples[row - 1 : row + 1].directions()
-    return bool(last @ first > _SAME_VIEW)
+    beside = samples[row - 1 : row + 1]
+    last, first = beside.directions()
+    return bool(last @ first > _SAME_VIEW and beside.feature("flow").max() < _STILL_FLOW)
 
 
 def _without_blanks(shot: Piece, samples: Samples) -> list[Piece]:

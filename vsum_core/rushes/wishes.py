@@ -29,7 +29,7 @@ class Wishes:
         parts = [part for piece in pieces for part in self._around_locked(piece)]
         for ranges, verdict in (
             (self.exclude, {"reason": "excluded", "why": "You marked it as never to be used."}),
-            (self.include, {"reason": None, "why": "You asked for it.", "required": True}),
+            (self.include, {"reason": None, "why": "You asked for it.", "required": True, "group": None}),
         ):
             parts = [part for piece in parts for part in piece.marked(ranges[piece.reel], **verdict)]
         return parts

@@ -53,7 +53,7 @@ def phrase_fits(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     reach = min(2 * _SEARCH, len(second))
     origins = (starts - _SEARCH).clip(0, len(second) - reach)
     phrases = first[starts[:, None] + np.arange(length)]
-    backwards = phrases[:, ::-1] * np.repeat(np.float32([1, -1]), _COEFFICIENTS + 1)
+    backwards = phrases[:, ::-1] * np.repeat(np.array([1, -1], np.float32), _COEFFICIENTS + 1)
     searched = second[origins[:, None] + np.arange(reach)].transpose(0, 2, 1)
     forward_fit, backward_fit = best_course(np.stack([phrases, backwards]) @ searched)
     return (forward_fit - backward_fit) / (1 - backward_fit + 1e-6)
