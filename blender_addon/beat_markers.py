@@ -8,7 +8,8 @@ from bpy.types import Scene
 from vsum_core.markers import Kind, Marker
 from vsum_core.settings import Grid, Span
 
-NAMES: dict[Kind, str] = {"beat": "♪", "bar": "♪ bar", "section": "♪ section"}
+# Blender shows only as much of a name as fits before the next marker, so the first letter tells them apart.
+NAMES: dict[Kind, str] = {"beat": "♪", "bar": "Bar ♪", "section": "Section ♪"}
 _KINDS = {name: kind for kind, name in NAMES.items()}
 
 

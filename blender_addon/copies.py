@@ -65,7 +65,7 @@ def make(scene: Scene, recipes: Sequence[tuple[Model, ...]]) -> list[list[Strip]
     except BaseException:
         remove(scene, [strip for strip in children(scene.sequence_editor) if strip.name not in existing])
         raise
-    return [stock_of_sets[recipe].pop() for recipe in recipes]
+    return [stock_of_sets[recipe].pop(0) for recipe in recipes]
 
 
 def connect(scene: Scene, sets: Iterable[list[Strip]]) -> None:
