@@ -61,7 +61,7 @@ def build(name: str, python: str, embedding: Path, output: Path) -> Path:
         wheels = fetch_wheels(name, python, Path(scratch))
         unfinished = Path(scratch, "unfinished")
         with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            archive.writestr("blender_manifest.toml", manifest(name, wheels))
+            archive.writestr("blender_manifest.toml", manifest(name, python, wheels))
             archive.write(ROOT / "LICENSE", "LICENSE")
             archive.write(embedding, f"weights/{embedding.name}")
             for source in sorted(ADDON.rglob("*.py")):
@@ -91,9 +91,11 @@ def fetch_wheels(name: str, python: str, folder: Path) -> list[Path]:
     return sorted(folder.glob("*.whl"))
 
 
-def manifest(name: str, wheels: list[Path]) -> str:
+def manifest(name: str, python: str, wheels: list[Path]) -> str:
     listed = "".join(f'    "./wheels/{wheel.name}",\n' for wheel in wheels)
     head = f'version = "{PROJECT["version"]}"\nplatforms = ["{name}"]\nwheels = [\n{listed}]\n'
+    if python == "3.11":
+        head += 'blender_version_max = "5.1.0"\n'  # the first that has Python 3.13
     return head + (ADDON / "blender_manifest.toml").read_text(encoding="utf-8")
 
 

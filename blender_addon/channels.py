@@ -28,9 +28,10 @@ class Channels:
         self.lanes, self._extent = dict(lanes), extent
         self._taken: dict[int, list[tuple[int, int]]] = {number: [] for number in range(1, CHANNELS + 1)}
         floor = 0
-        for strip in staying:
-            shape = geometry(strip)
-            insort(self._taken[strip.channel], (shape.left, shape.right))
+        for strip in sorted(staying, key=lambda strip: geometry(strip).left):
+            shape, taken = geometry(strip), self._taken[strip.channel]
+            # Strips that a script added can overlap, so each end is the latest so far.
+            taken.append((shape.left, max(shape.right, taken[-1][1]) if taken else shape.right))
             if shape.overlap(extent) and strip.type not in _OVERLAYS:
                 floor = max(floor, strip.channel)
         headers = scene.sequence_editor.channels

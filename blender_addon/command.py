@@ -55,10 +55,12 @@ def _write_blends(edit: str, blends: list[Path]) -> None:
     bpy.ops.wm.read_homefile(filepath=next((str(file) for file in layouts if file.is_file()), ""))
     scene = sequencer_scene(bpy.context)
     show_scene(bpy.context, scene)
+    scene.view_settings.view_transform = "Standard"  # the others are for 3D, and wash footage out
     scene.frame_end = scene.frame_start  # the edit then sets it
     bpy.ops.vsum.import_edit(filepath=edit, use_size=True)
     for blend in blends:
         bpy.ops.wm.save_as_mainfile(filepath=str(blend))
+        print(f"Wrote {blend}", file=sys.stderr)
 
 
 def _fail(message: str) -> int:

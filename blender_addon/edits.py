@@ -15,7 +15,8 @@ from .laying import lay, show_markers
 from .live import Live
 from .properties import show_settings
 from .record import Entry, Record, active_strip, load, muted_by_edits, save, strips_of, tag_of
-from .strips import Finder, Ref, scene_fps
+from .refs import Finder, Ref
+from .strips import scene_fps
 
 JOB_TITLES = {"music": "Music Cut", "highlights": "Highlights", "rushes": "Clean Rushes"}
 
@@ -53,7 +54,9 @@ def add_edit(scene: Scene, record: Record, used: list[Strip], *, takes_markers: 
     record.muted = [Ref.to(strip) for strip in used if not strip.mute or strip.name in muted_by_us]
     for strip in used:
         strip.mute = True
-    if takes_markers:
+    if takes_markers or (
+        scene.vsum.marked_edit in [e.name for e in rivals] and beat_markers.are_shown(scene)
+    ):
         show_markers(live)
     last = _extent(record).right - 1
     follows = any(scene.frame_end == _extent(load(rival)).right - 1 for rival in rivals)

@@ -86,7 +86,7 @@ def _plan(live: Live, edit: Edit, rebuild: bool) -> tuple[list[_Step], list[Unit
             continue
         had_sound = step.unit.tag.role == "clip" and live.record.edit.has_camera_sound
         if had_sound != (step.block.lane == 0 and edit.has_camera_sound):
-            dropped += [Unit(strip, tag, treated=step.unit.treated) for strip, tag in step.unit.sounds]
+            dropped += [Unit(strip, tag, treated=step.unit.treated_sound) for strip, tag in step.unit.sounds]
             step.unit.sounds, step.parts = [], parts.sounds(step.block)
         _follow(step, parts)
     if rebuild:

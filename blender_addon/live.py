@@ -18,7 +18,8 @@ from . import beat_markers
 from .compat import Strip, geometry
 from .look import Curves, fingerprint
 from .record import Record, Tag, load, strips_of, tag_of
-from .strips import Clock, Finder, effect_inputs, file_of, require_file, scene_fps
+from .refs import Finder
+from .strips import Clock, effect_inputs, file_of, require_file, scene_fps
 
 
 @dataclass
@@ -29,7 +30,8 @@ class Unit:
     tag: Tag
     sounds: list[tuple[Strip, Tag]] = field(default_factory=list)
     treated: bool = False  # graded, or given an effect: work that must never be deleted
-    locked: bool = False  # that, or trimmed, moved or locked
+    treated_sound: bool = False
+    locked: bool = False  # treated, or trimmed, moved or locked
     block: Block | None = None  # None if other clips cover all of it
 
     @property
@@ -62,7 +64,11 @@ class Live:
 
 
 def originals_finder(scene: Scene, record: Record) -> Finder:
-    return Finder(bpy.data.scenes.get(record.originals_scene) if record.originals_scene else scene)
+    if record.originals_scene is None:
+        return Finder(scene)
+    pictures = [each.picture for each in record.originals.values()]
+    named_first = sorted(bpy.data.scenes, key=lambda other: other.name != record.originals_scene)
+    return next((find for find in map(Finder, named_first) if find.all(pictures)), Finder(None))
 
 
 def read_live(scene: Scene, edit_id: str) -> Live:
@@ -110,11 +116,11 @@ def _judge(live: Live, shift: int) -> None:
     curves, with_effects = Curves(live.scene), effect_inputs(live.scene)
     for unit in live.clips + live.rejects + live.songs + live.strays:
         for strip, tag in unit.members:
-            unit.treated |= (
-                _is_graded(strip, tag, curves)
-                or strip.name in with_effects
-                or strip.parent_meta() is not None
+            treated = (
+                _is_graded(strip, tag, curves) or strip.name in with_effects or bool(strip.parent_meta())
             )
+            unit.treated |= treated
+            unit.treated_sound |= treated and tag.role == "sound"
             moved = geometry(strip) not in (tag.laid_at, tag.laid_at.moved(shift))
             unit.locked |= unit.treated or moved or tag.locked or strip.lock
 

@@ -1,9 +1,9 @@
-"""The sidebar and the menus. The three main buttons come first, and the rest appears with a result."""
+"""The sidebar. The three main buttons come first, and the rest appears with a result."""
 
 import textwrap
 from typing import Any
 
-from bpy.types import Context, Menu, Panel, UILayout
+from bpy.types import Context, Panel, UILayout
 
 from . import beat_markers
 from .compat import sequencer_scene
@@ -15,7 +15,7 @@ from .properties import SETTINGS_OF, WEIGHTS
 from .record import active_strip, current_entry
 from .selection import NO_SONG, what_is_missing
 
-_MAIN_BUTTONS = (
+MAIN_BUTTONS = (
     ("vsum.summarize_to_music", "SOUND"),
     ("vsum.clean_rushes", "BRUSH_DATA"),
     ("vsum.highlights", "SOLO_ON"),
@@ -89,7 +89,7 @@ class VSUM_PT_main(_Sidebar, Panel):
             buttons.progress(text=Run.current.label, factor=Run.current.call.done)
             buttons.operator("vsum.cancel", text="Cancel (Esc)", icon="X")
             return
-        for name, icon in _MAIN_BUTTONS:
+        for name, icon in MAIN_BUTTONS:
             buttons.operator(name, icon=icon)
         scene = sequencer_scene(context)
         if not scene.vsum.edits and (missing := what_is_missing(scene, "music")):
@@ -139,7 +139,8 @@ class VSUM_PT_edit(_Sidebar, Panel):
         if not entry.hidden:
             self._draw_retune(entry)
         row = self.layout.row(align=True)
-        text, icon = ("Show Edit", "HIDE_OFF") if entry.hidden else ("Show Originals", "LOOP_BACK")
+        away = ("Show Originals", "LOOP_BACK") if entry.has_originals else ("Hide Edit", "HIDE_ON")
+        text, icon = ("Show Edit", "HIDE_OFF") if entry.hidden else away
         _button(row, "show_originals", text, icon, show=not entry.hidden)
         _button(row, "export", "Export", "EXPORT")
         _button(row, "remove_edit", icon="TRASH")
@@ -165,12 +166,12 @@ class VSUM_PT_more(_Folded, Panel):
     def draw(self, context: Context) -> None:
         entry = _shown_entry(context)
         unused = () if entry.job == "music" else ("weight_dynamics", "weight_beat_cut")
-        for names in (("order", "variation", "camera_sound", *_RARE_SETTINGS), WEIGHTS):
-            _settings(
-                self.layout,
-                entry.settings,
-                tuple(n for n in names if n in SETTINGS_OF[entry.job] and n not in unused),
-            )
+        usable = set(SETTINGS_OF[entry.job]) - set(unused)
+        names = ("order", "variation", "camera_sound", *_RARE_SETTINGS)
+        _settings(self.layout, entry.settings, tuple(name for name in names if name in usable))
+        if weights := tuple(name for name in WEIGHTS if name in usable):
+            self.layout.label(text="Weights")
+            _settings(self.layout, entry.settings, weights)
 
 
 class VSUM_PT_clip(_Sidebar, Panel):
@@ -194,7 +195,7 @@ class VSUM_PT_clip(_Sidebar, Panel):
             _stepper(row, "Slip", "slip", "seconds", 0.25)
             if job == "music":
                 _cut_steppers(layout)
-        _paragraph(layout, context, ": ".join(filter(None, (tag.title, tag.why))))
+        _paragraph(layout, context, tag.why or tag.title)
 
     def draw_header_preset(self, context: Context) -> None:
         scene = sequencer_scene(context)
@@ -239,47 +240,6 @@ class VSUM_PT_tools(_Folded, Panel):
         layout.operator("vsum.split_at_shots", icon="SEQ_STRIP_DUPLICATE")
 
 
-class VSUM_MT_menu(Menu):
-    bl_label = "vsum"
-
-    def draw(self, context: Context) -> None:
-        self.layout.operator_context = "INVOKE_DEFAULT"
-        for name, icon in _MAIN_BUTTONS:
-            self.layout.operator(name, icon=icon)
-        for names in (
-            ("retune", "another_version", "show_originals"),
-            ("must_include", "never_use"),
-            ("beat_markers", "snap_to_beats", "split_at_shots"),
-            ("import_edit", "export"),
-        ):
-            self.layout.separator()
-            for name in names:
-                self.layout.operator(f"vsum.{name}")
-
-
-def _header_menu(self: Menu, context: Context) -> None:
-    if context.space_data.view_type != "PREVIEW":
-        self.layout.menu("VSUM_MT_menu")
-        if Run.current:
-            row = self.layout.row()
-            row.ui_units_x = 11
-            row.progress(text=Run.current.label, factor=Run.current.call.done)
-
-
-def _import_entry(self: Menu, context: Context) -> None:
-    self.layout.operator("vsum.import_edit", text="vsum Edit (.json)")
-
-
-def _export_entry(self: Menu, context: Context) -> None:
-    self.layout.operator("vsum.export", text="Timeline, by vsum (.otio, .xml, .fcpxml, .edl)")
-
-
 CLASSES = (
     VSUM_PT_main, VSUM_PT_options, VSUM_PT_edit, VSUM_PT_more, VSUM_PT_clip, VSUM_PT_rules, VSUM_PT_tools,
-    VSUM_MT_menu,
 )  # fmt: skip
-MENU_ENTRIES = {
-    "SEQUENCER_MT_editor_menus": _header_menu,
-    "TOPBAR_MT_file_import": _import_entry,
-    "TOPBAR_MT_file_export": _export_entry,
-}

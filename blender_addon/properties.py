@@ -175,6 +175,7 @@ class VsumSettings(PropertyGroup):
     summary=StringProperty(),
     notices=StringProperty(),
     hidden=BoolProperty(),
+    has_originals=BoolProperty(),
     settings=PointerProperty(type=VsumSettings),
 )
 class VsumEditEntry(PropertyGroup):

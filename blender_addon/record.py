@@ -14,7 +14,7 @@ from vsum_core.markers import Marker
 from vsum_core.worker import Picture
 
 from .compat import Geometry, Strip, all_strips
-from .strips import Finder, Ref
+from .refs import Finder, Ref
 
 VERSION = 1  # of both Record and Tag
 TAG = "vsum"
@@ -66,7 +66,7 @@ def load(entry: Entry) -> Record:
 
 def save(scene: Scene, record: Record) -> Entry:
     entry = scene.vsum.edits.get(record.id) or scene.vsum.edits.add()
-    entry.name, entry.job = record.id, record.edit.job
+    entry.name, entry.job, entry.has_originals = record.id, record.edit.job, bool(record.muted)
     data = to_plain(record)
     entry.record = json.dumps(data | {name: list(data[name].items()) for name in _BY_SOURCE})
     return entry

@@ -11,7 +11,8 @@ from vsum_core.settings import Span
 
 from .compat import Strip, all_strips, children, geometry
 from .record import Originals, load, muted_by_edits, tag_of
-from .strips import Clock, Finder, Ref, fault, file_of, own_sounds, require_file, unpacked, visible_geometry
+from .refs import Finder, Ref
+from .strips import Clock, fault, file_of, own_sounds, require_file, unpacked, visible_geometry
 
 NO_FOOTAGE = "Select one or more movie strips"
 NO_SONG = "Select a song: one sound strip that is not a movie's own sound"

@@ -1,9 +1,8 @@
-"""Reading the user's strips: their files, their times, and how to find them again."""
+"""Reading the user's strips: their files and their times."""
 
 import math
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
@@ -93,7 +92,7 @@ def own_sounds(scene: Scene, movies: Iterable[Strip]) -> list[list[Strip]]:
 
     def lying_with(movie: Strip) -> list[Strip]:
         shape = geometry(movie)
-        sounds = [s for s in by_file.get(file_of(movie), []) if _mark(s) == _mark(movie)]
+        sounds = [s for s in by_file.get(file_of(movie), []) if unit_of(s) == unit_of(movie)]
         sounds = [sound for sound in sounds if geometry(sound).overlap(shape)]
         in_step = [sound for sound in sounds if abs(geometry(sound).content - shape.content) <= 1]
         return sorted(in_step or sounds, key=lambda sound: -geometry(sound).overlap(shape))
@@ -207,50 +206,7 @@ def _proxy_of(strip: Strip) -> str | None:
     return next((str(proxy) for proxy in proxies if os.path.isfile(proxy)), None)  # noqa: PTH113 (never raises)
 
 
-@dataclass(frozen=True)
-class Ref:
-    """Finds a strip again, after an undo or a rename. Nothing may be written on the user's own strips."""
-
-    name: str
-    kind: tuple[str, str, int]  # its type, our mark on it, and the length of its content
-    place: tuple[str, int, int]  # its file's name, its channel and its left handle
-
-    @staticmethod
-    def to(strip: Strip) -> "Ref":
-        return Ref(strip.name, _kind(strip), _place(strip))
-
-
-class Finder:
-    def __init__(self, scene: Scene | None) -> None:
-        self._strips = {s.name: s for s in all_strips(scene) if s.type in ("MOVIE", "SOUND")} if scene else {}
-        self._by_place: dict[object, Strip] | None = None
-
-    def __call__(self, ref: Ref | None) -> Strip | None:
-        if ref is None:
-            return None
-        named = self._strips.get(ref.name)
-        if (
-            named
-            and _kind(named)[:2] == ref.kind[:2]
-            and (_kind(named) == ref.kind or _place(named)[0] == ref.place[0])
-        ):
-            return named
-        if self._by_place is None:
-            self._by_place = {(_kind(strip), _place(strip)): strip for strip in self._strips.values()}
-        return self._by_place.get((ref.kind, ref.place))
-
-    def all(self, refs: Iterable[Ref | None]) -> list[Strip]:
-        return [strip for ref in refs if (strip := self(ref))]
-
-
-def _mark(strip: Strip) -> str:
+def unit_of(strip: Strip) -> str:
+    """What a laid picture shares with its sound. Empty for the user's own strips."""
     tag = strip.get("vsum")
     return str(tag.get("unit", "")) if hasattr(tag, "get") else ""
-
-
-def _kind(strip: Strip) -> tuple[str, str, int]:
-    return strip.type, _mark(strip), content_length(strip)
-
-
-def _place(strip: Strip) -> tuple[str, int, int]:
-    return bpy.path.basename(stored_path(strip)), strip.channel, geometry(strip).left

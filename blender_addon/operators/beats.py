@@ -22,8 +22,9 @@ from ..live import read_live
 from ..properties import choice, with_properties
 from ..record import active_strip, current_entry
 from ..recutting import recut
+from ..refs import Finder, Ref
 from ..selection import NO_FOOTAGE, NO_SONG, selected, song_span, songs_among
-from ..strips import Clock, Finder, Ref
+from ..strips import Clock
 from .base import ONE_OFF, Action, EngineAction, Plan, Task, edit_is_missing
 from .clip import STEP, clip_is_missing, read_active
 

@@ -24,9 +24,10 @@ from ..properties import (
     with_properties,
 )
 from ..record import Entry, current_entry
+from ..refs import Finder, Ref
 from ..rules import rules_for
 from ..selection import Choice, choose, selected, song_span, what_is_missing
-from ..strips import Clock, Finder, Ref, fault, own_sounds, parents, require_file, source_of, visible_geometry
+from ..strips import Clock, fault, own_sounds, parents, require_file, source_of, visible_geometry
 from .base import ONE_OFF, EngineAction, Plan, Task
 
 

@@ -9,8 +9,9 @@ import pytest
 
 from blender_addon.compat import all_strips, fcurves, geometry, in_sequencer
 from blender_addon.record import tag_of
+from blender_addon.refs import Finder
 from blender_addon.selection import choose, song_span
-from blender_addon.strips import Clock, Finder
+from blender_addon.strips import Clock
 from tests import synthetic
 from tests.addon import timeline as tl
 
@@ -71,6 +72,7 @@ def test_highlights_in_a_new_scene_leave_this_one_alone(shoot):
         assert [geometry(s) for s in tl.laid("sound")] == [geometry(clip) for clip in tl.laid()]
         assert {clip.color_saturation for clip in tl.laid()} == {0.5}
         if seconds == 6:
+            old.name = "renamed"
             bpy.ops.vsum.retune(duration="9s")
 
 

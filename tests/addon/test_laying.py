@@ -1,5 +1,7 @@
 """Laying edits whose right frames are known. No engine runs here."""
 
+import random
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,10 +12,13 @@ import pytest
 
 from blender_addon.channels import settle
 from blender_addon.compat import all_strips, children, fcurves, geometry, in_sequencer
+from blender_addon.edits import update_edit
+from blender_addon.live import read_live
+from blender_addon.record import tag_of
 from blender_addon.strips import Clock, source_of
 from tests import synthetic
 from tests.addon import timeline as tl
-from vsum_core.edit import Music
+from vsum_core.edit import Clip, Music, Rejected
 from vsum_core.errors import VsumError
 from vsum_core.media.audio import read_audio
 from vsum_core.mix import DUCKED_GAIN
@@ -186,6 +191,42 @@ def test_blenders_proxy_is_offered_as_a_preview(empty, media, tmp_path):
     with in_sequencer(tl.scene()):
         bpy.ops.sequencer.rebuild_proxy()
     assert source_of(movie, Clock(tl.scene(), [movie])).preview == str(tmp_path / "a.mp4" / "proxy_25.avi")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_run_of_edits_is_laid_exactly_and_spares_the_users_strips(shoot, media, seed):
+    rng, shoot.song.select = random.Random(seed), False
+    shoot.movies[0].name = 'a "quoted" \\ 映像'
+    edit = tl.lay_by_hand(CUTS, job="rushes", sound_offsets={0: 0.0, 1: 0.0}, origin=-20)
+    originals = [strip for strip in all_strips(tl.scene()) if "vsum" not in strip]
+    for _ in range(5):
+        foreign = tl.add_sound(media.song, start=rng.randrange(-400, 200), channel=rng.randint(4, 8))
+        originals.append(foreign)
+        before, graded = tl.snapshot(originals), rng.choice(tl.laid())
+        graded.color_saturation = 0.5
+        edit = _random_edit(edit, rng)
+        update_edit(read_live(tl.scene(), tl.scene().vsum.edits[0].name), edit, rebuild=rng.random() < 0.5)
+        assert [clip.span(edit.fps) for clip in tl.current_edit().clips] == [
+            c.span(edit.fps) for c in edit.clips
+        ]
+        tl.assert_gapless(start=-20)
+        with_sound = [clip for clip in tl.laid() if tag_of(clip).source < 2]
+        assert [geometry(sound) for sound in tl.laid("sound")] == [geometry(clip) for clip in with_sound]
+        assert len(tl.laid("reject")) == len(edit.rejected) and all(shot.mute for shot in tl.laid("reject"))
+        assert not any(strip.mute for strip in tl.laid() + tl.laid("sound"))
+        assert tl.snapshot(originals) == before and graded in all_strips(tl.scene())
+
+
+def _random_edit(edit, rng):
+    clips, rejected = [], []
+    for _ in range(rng.randint(2, 14)):
+        source, offset, frames = rng.randrange(3), 40 * rng.randrange(6), rng.choice([1, 20, 40])
+        path, group = edit.sources[source].path, rng.choice([None, 1])
+        if not clips or rng.random() < 0.6:
+            clips.append(Clip(path, offset / 30, clips[-1].end if clips else 0, frames, source, group=group))
+        else:
+            rejected.append(Rejected(path, offset / 30, (offset + frames) / 30, "retake", group, source))
+    return replace(edit, clips=tuple(clips), rejected=tuple(rejected))
 
 
 def _as_mp3(wav, path):

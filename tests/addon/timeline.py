@@ -20,8 +20,9 @@ from blender_addon.compat import (
 from blender_addon.edits import add_edit
 from blender_addon.live import read_live
 from blender_addon.record import Record, current_entry, tag_of
+from blender_addon.refs import Finder
 from blender_addon.selection import choose
-from blender_addon.strips import Finder, file_of, scene_fps
+from blender_addon.strips import file_of, scene_fps
 from tests.synthetic import SIZE, read_number
 from vsum_core.edit import Clip, Edit, Source
 
