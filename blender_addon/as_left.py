@@ -9,11 +9,11 @@ from vsum_core.edit import Clip, Edit, Music, Source
 from vsum_core.errors import VsumError
 from vsum_core.placement import flattened
 
-from .compat import Strip, all_strips, geometry
+from .compat import Geometry, Strip, all_strips, geometry
 from .live import read_live
 from .record import current_entry, tag_of
 from .selection import song_span, songs_among
-from .strips import Clock, fault, parents, require_file, visible_geometry
+from .strips import Clock, fault, file_of, own_sounds, parents, require_file, visible_geometry
 
 
 def is_playing(strip: Strip) -> bool:
@@ -42,7 +42,7 @@ def timeline_as_edit(scene: Scene, *, allow_gaps: bool) -> Edit:
     )
     songs = [unit.strip for unit in live.songs if is_playing(unit.strip)] if live else []
     songs = songs or songs_among(scene, playing(scene, "SOUND"))
-    songs = [song for song in songs if geometry(song).left < last and first < geometry(song).right]
+    songs = _main_song(songs, Geometry(0, first, last))
     clock = Clock(scene, movies + songs)
     edit = live.record.edit if live else Edit(clock.fps, (), job="rushes")
     sources = list(edit.sources)
@@ -56,9 +56,17 @@ def timeline_as_edit(scene: Scene, *, allow_gaps: bool) -> Edit:
     edit = replace(edit, clips=tuple(clip for _, clip in shown), sources=tuple(sources))
     if not songs:
         return replace(edit, music=None, job="highlights" if edit.job == "music" else edit.job)
-    return replace(
-        edit, job="music", music=_music(edit, songs, clock, first, live.record.origin if live else first)
-    )
+    music = _music(edit, songs, clock, first, live.record.origin if live else first)
+    camera_sound = any(is_playing(sound) for sounds in own_sounds(scene, movies) for sound in sounds)
+    return replace(edit, job="music", music=music, settings=replace(edit.settings, camera_sound=camera_sound))
+
+
+def _main_song(sounds: list[Strip], extent: Geometry) -> list[Strip]:
+    """The pieces of the file that plays longest. An edit has one song, and no place for sound effects."""
+    by_file: dict[str, list[Strip]] = {}
+    for sound in (sound for sound in sounds if geometry(sound).overlap(extent)):
+        by_file.setdefault(file_of(sound), []).append(sound)
+    return max(by_file.values(), key=lambda each: sum(geometry(s).overlap(extent) for s in each), default=[])
 
 
 def _adjoining(movies: list[Strip], ours: list[Strip]) -> list[Strip]:

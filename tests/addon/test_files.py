@@ -46,10 +46,11 @@ def test_export_shows_gaps_and_the_users_own_strips(music_cut, media, tmp_path):
 
 def test_a_timeline_made_by_hand_exports_too(shoot, tmp_path):
     tl.trim(shoot.movies[0], head=30)
+    tl.add_sound(synthetic.write_song(tmp_path / "effect.wav", 1)[0], start=50, channel=9)
     bpy.ops.vsum.export(filepath=str(tmp_path / "edit.json"))
     edit = Edit.load(tmp_path / "edit.json")
     assert [(clip.source_start, clip.frames) for clip in edit.clips] == [(1, 330), (0, 360), (0, 360)]
-    assert edit.music.start == 1
+    assert edit.music.start == 1 and edit.has_camera_sound
 
 
 def test_an_edit_at_another_rate_goes_into_a_new_scene(shoot, media, tmp_path):

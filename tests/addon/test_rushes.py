@@ -92,6 +92,16 @@ def test_retune_keeps_another_take():
     assert_sound_follows()
 
 
+def test_a_chosen_take_and_a_trim_survive_a_retune():
+    tl.select(tl.laid()[0])
+    bpy.ops.vsum.step_take(step=-1)
+    for strip in (tl.laid()[1], tl.laid("sound")[1]):
+        tl.trim(strip, tail=20)
+    bpy.ops.vsum.retune(keep_take="first")
+    assert shown() == [(150, 252), (348, 418)]
+    assert_sound_follows()
+
+
 def test_highlights_of_everything_use_only_the_good_takes():
     takes = tl.laid()
     tl.select(*all_strips(tl.scene()))
