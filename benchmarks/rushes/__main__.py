@@ -27,7 +27,7 @@ _SECTIONS = ("shots", "cuts", "summary", "stills", "grouping")
 
 def main() -> None:
     parser = parser_with_data(__doc__)
-    parser.add_argument("--shoots", type=int, default=12)
+    parser.add_argument("--shoots", type=int, default=10)
     parser.add_argument("--half", choices=("scoring", "tuning"), default="scoring", help="of the material")
     parser.add_argument("--only", choices=_SECTIONS, nargs="+", default=_SECTIONS)
     parser.add_argument("--keep", type=Path, help="a folder in which the shoots and their analysis stay")

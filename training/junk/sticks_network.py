@@ -10,17 +10,15 @@ from torch import nn
 
 from training.junk import pictures
 from training.junk.patches import drawn_patches
-from training.junk.staging import reframed
 from vsum_core.rushes.sticks import LAYERS, STRIDE, WINDOW, evenly_lit, with_margin
 
-_ROUNDS, _STEPS, _BATCH = 12, 500, 96
+_ROUNDS, _STEPS, _BATCH = 14, 520, 96
 
 
 def fitted_sticks(frames: Sequence[np.ndarray], rng: Generator) -> dict[str, np.ndarray]:
     torch.manual_seed(0)
     slates, decoys = drawn_patches(frames, 30_000, rng)
-    sharp = [frame for frame in frames if frame.shape[1] > 224]  # few, beside the web videos
-    scenes = [*frames, *sharp, *sharp, *(draw(rng) for draw in pictures.DRAWN_SCENES for _ in range(50))]
+    scenes = [*frames, *(draw(rng) for draw in pictures.DRAWN_SCENES for _ in range(50))]
     network = _network()
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -70,9 +68,7 @@ def _arrays(network: nn.Sequential) -> dict[str, np.ndarray]:
 
 
 def _hardest_window(network: nn.Module, scene: np.ndarray, rng: Generator) -> np.ndarray:
-    if rng.random() < 0.3:
-        scene = pictures.night(reframed(scene, rng), rng)
-    width = int(rng.uniform(90, min(1.5 * scene.shape[1], 460)))
+    width = int(rng.uniform(90, 330))
     size = (width, int(width * rng.uniform(0.55, 0.8)))
     picture = cv2.resize(scene[:, :: rng.choice([-1, 1])], size, interpolation=cv2.INTER_AREA)
     picture = with_margin(picture)

@@ -27,6 +27,7 @@ _REPEAT_DIFFERENCE = 0.02
 _MIN_DIFFERENCE = 0.085
 _NEW_SCENE = 0.6  # unexplained by motion; unrelated pictures give about 1
 _NEW_VIEW = 0.3
+_NEW_FRAMING = 0.35  # in difference
 _ALL_LOST = 0.85  # of the information
 _MIN_PEAK_LEVELS = 24
 _NOISE = 0.01
@@ -113,7 +114,7 @@ class CutFinder:
             return False
         usual = [[other for other in side if not other.is_break] for side in sides]
         step.is_break = _loses_information(step, usual) and (
-            _is_new_view(step, usual) or _is_jump(step, usual)
+            _is_new_view(step, usual) or _is_jump(step, usual) or _is_reframing(step, usual)
         )
         return step.is_break
 
@@ -138,7 +139,7 @@ class CutFinder:
 
 def _stands_out(step: Step, side: list[Step]) -> bool:
     """A cheap first test, which every cut passes."""
-    return not side or step.difference > min(1.4 * _level([other.difference for other in side]), 0.9)
+    return not side or step.difference > min(1.25 * _level([other.difference for other in side]), 0.9)
 
 
 def _level(values: list[float]) -> float:
@@ -182,6 +183,17 @@ def _is_jump(step: Step, sides: list[list[Step]]) -> bool:
     # The flow can follow a small figure to its new place, but the spot that it left stands out.
     highest_peak = max(peak_difference(other.before, other.after) for other in others)
     return by_difference * by_residue > 5.5 or peak > 1.8 * highest_peak
+
+
+def _is_reframing(step: Step, sides: list[list[Step]]) -> bool:
+    """The picture shifts at a stroke. Motion explains that, but a camera would have had to speed up first."""
+    if step.difference < _NEW_FRAMING or min(map(len, sides)) < _MIN_WINDOW_STEPS:
+        return False
+    adjacent = [
+        other.difference * max(1, step.seconds / other.seconds) for side in sides for other in side[:2]
+    ]
+    highest = max(_level([other.difference for other in side]) for side in sides)
+    return step.difference > max(3.3 * max(adjacent), 1.25 * highest)
 
 
 def _unexplained_level(steps: list[Step]) -> float:

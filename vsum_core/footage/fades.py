@@ -12,6 +12,7 @@ _MIN_RAMP_STEP = 0.5
 _MIN_RAMP_HEIGHT = 15
 _MIN_RAMP_SECONDS, _MAX_RAMP_SECONDS = 0.22, 5.0
 _MAX_SPACING_SECONDS = 0.21  # between two glimpses of one look
+_MIN_DISSOLVE_LEVELS = 14
 _DIP = 0.75
 _BLEND_ERROR = 0.38
 _PAN = 0.5
@@ -86,11 +87,15 @@ def _dissolves(times: np.ndarray, pictures: np.ndarray, is_joined: np.ndarray) -
     for reach in _REACHES:
         middle = np.arange(reach, len(times) - reach)
         ends = np.sort([energy[middle - reach], energy[middle + reach]], axis=0)
-        has_dip = (energy[middle] < _DIP * ends.mean(0)) & (ends[0] > 0.04 * ends[1] + 300)
+        has_dip = (energy[middle] < _DIP * ends.mean(0)) & (ends[0] > 0.12 * ends[1] + 300)
         middle = middle[has_dip & (breaks[middle - reach] == breaks[middle + reach])]
         for row in middle[_is_blend(detail[middle - reach], detail[middle], detail[middle + reach])]:
             window = slice(row - reach, row + reach + 1)
-            if not _is_pan(pictures[window]) and (span := _extent(times[window], detail[window])):
+            if (
+                _is_replaced(pictures[window])
+                and not _is_pan(pictures[window])
+                and (span := _extent(times[window], detail[window]))
+            ):
                 found.append(span)
     return merged(found)
 
@@ -101,6 +106,13 @@ def _is_blend(before: np.ndarray, middle: np.ndarray, after: np.ndarray) -> np.n
 
     are_unrelated = (before * after).sum(1) < 0.42 * norm(before) * norm(after)
     return are_unrelated & (norm(middle - (before + after) / 2) < _BLEND_ERROR * norm(after - before))
+
+
+def _is_replaced(pictures: np.ndarray) -> bool:
+    """Whether the whole picture gives way to another, and not only its light or a part of it."""
+    first, last = (picture.ravel() - picture.mean() for picture in pictures[[0, -1]])
+    is_unrelated = first @ last < 0.5 * np.linalg.norm(first) * np.linalg.norm(last)
+    return bool(is_unrelated and np.median(np.abs(first - last)) > _MIN_DISSOLVE_LEVELS)
 
 
 def _is_pan(pictures: np.ndarray) -> bool:
