@@ -25,11 +25,13 @@ def decode_soundtracks(source: packages.Packages, folder: Path) -> None:
                 Clip.unlabelled(spectrum_of(np.array_split(sound, 16, axis=1)).mel).save(target)
 
 
-def read_labelled(path: Path) -> Clip:
-    """An audio file with its `.beats` file: seconds, then the place in the bar where it is known."""
-    rows = np.loadtxt(path.with_suffix(".beats"), ndmin=2)
-    places = rows[:, 1].astype(int) if rows.shape[1] > 1 else np.zeros(len(rows), int)
-    return Clip.from_power(read_spectrum(str(path)).mel[None], rows[:, 0], places)
+def read_beats(path: Path) -> Clip:
+    """An audio file with the times in its `.beats` file.
+
+    Its bars are left out: those of a few dozen songs are learnt by heart, to the harm of all others.
+    """
+    beats = np.loadtxt(path.with_suffix(".beats"), ndmin=2)[:, 0]
+    return Clip.from_power(read_spectrum(str(path)).mel[None], beats, np.zeros(len(beats), int))
 
 
 def _tracks(source: packages.Packages, name: str) -> list[Path]:

@@ -11,7 +11,7 @@ from training.beats.augmentation import Augmenter
 from training.beats.clips import Clip, load_clips
 from training.beats.fitting import Mixture, fit
 from training.beats.folds import FOLDS, fold_weights_path, gtzan_folds
-from training.beats.recordings import read_labelled
+from training.beats.recordings import read_beats
 from training.beats.self_labelling import label
 from vsum_core.music.network import WEIGHTS_PATH, Weights, load_weights
 from vsum_core.music.spectrum import FRAME_RATE
@@ -52,7 +52,7 @@ class Curriculum:
 
     def adapt_to_gtzan(self, weights: Weights, data: Path) -> None:
         """Write a model for each fold that has not heard it, and the shipped one, which has heard all."""
-        excerpts = [(read_labelled(path), fold) for path, fold in gtzan_folds(data).items()]
+        excerpts = [(read_beats(path), fold) for path, fold in gtzan_folds(data).items()]
         soundtracks = self._labelled_soundtracks(len(STAGES) - 2)
         for held_out in (None, *range(FOLDS)):
             real = [(GTZAN_SHARE, [clip for clip, fold in excerpts if fold != held_out]), (0.2, soundtracks)]
