@@ -25,7 +25,7 @@ INPUTS: dict[str, Callable[[Studio], Inputs]] = {
     "long": lambda studio: (studio.reel(600), studio.song(30)),
     "many": lambda studio: (studio.card("h264", 500, 2), studio.song(50)),
 }
-_THROUGH_EVERY_INTERFACE = ("small", "h264", "long")
+_THROUGH_EVERY_INTERFACE = ("small", "h264")
 
 
 class Bench:
@@ -111,9 +111,10 @@ class Bench:
     def ten_hours(self) -> None:
         files, song = self.studio.card("360p", 600, 60), self.studio.song(180)
         print("\nten hours of 360p beside one hour")
-        for job in ("music", "highlights", "rushes"):
-            one, ten = (self.run("command", job, part, song, cold=True) for part in (files[:60], files))
-            _row(job, "command", ten, f"{ten.seconds / one.seconds:.1f}× the time of one hour")
+        one, ten = (self.run("command", "music", part, song, cold=True) for part in (files[:60], files))
+        _row("music", "command", ten, f"{ten.seconds / one.seconds:.1f}× the time of one hour")
+        for job in ("highlights", "rushes"):
+            _row(job, "command", self.run("command", job, files, song, cold=False), "on the same scan")
 
 
 def _row(job: str, interface: str, cost: Cost, ratios: str) -> None:

@@ -15,7 +15,7 @@ from vsum_core.footage.weights import embedding_graph
 from vsum_core.media.info import VideoInfo
 
 # The unit of work and of the cache. It is fixed, so that trims and whole files share their results.
-CHUNK_SECONDS = 30.0
+CHUNK_SECONDS = 16.0
 _MAX_GAP_SECONDS = 3.1  # where keyframes are further apart, the frames between them are decoded
 _WORTH_A_TRIAL_SECONDS = 120
 _TRIM_MARGIN_SECONDS = _MAX_GAP_SECONDS
