@@ -9,12 +9,13 @@ from vsum_core.analysis.analyst import Analyst
 from vsum_core.footage.shoot import scan_footage
 from vsum_core.rushes.junk import junk_reasons
 from vsum_core.rushes.slate_check import slate_evidence
+from vsum_core.rushes.slates import LIKELY
 from vsum_core.settings import Settings
 
 
 def report_stills(real: Material) -> None:
     def looks_like_a_slate(picture: np.ndarray) -> bool:
-        return slate_evidence(cv2.resize(picture, (640, 360), interpolation=cv2.INTER_AREA)) > 0
+        return slate_evidence(cv2.resize(picture, (640, 360), interpolation=cv2.INTER_AREA)) > LIKELY
 
     slates = [looks_like_a_slate(np.asarray(cv2.imread(str(path)))[..., ::-1]) for path in real.slates]
     print(f"Photos of slates found: {sum(slates)}/{len(slates)}")

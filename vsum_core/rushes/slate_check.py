@@ -21,7 +21,7 @@ _DOUBT = (-1.5, 4.0)  # in log odds
 _BOARD_AROUND_STICKS = (-1, -0.45, 1, 1.05)
 # Stripes are common, so without the look of a board the sticks must be unmistakable.
 _WORTH_OF_THE_LOOK = ((-7, 1, 5, 14), (-8.5, -3, -3, 6))
-_WORTH_OF_CONTRAST = ((12, 20), (-8, 0))  # in the dark, a codec's blocks look like stripes
+_WORTH_OF_CONTRAST = ((13, 20), (-8, 0))  # in the dark, blocks of colour look like stripes
 _EXAMPLES = 40
 _CHANCE_MATCHES = 4
 
@@ -58,7 +58,8 @@ def slate_evidence(picture: np.ndarray) -> float:
         views.append(picture[max(0, int(top)) : max(8, int(bottom)), max(0, int(left)) : int(right)])
     by_look = float(slate_log_odds(np.array([embed(view) for view in views])).max())
     log_odds = sticks.log_odds + float(np.interp(by_look, *_WORTH_OF_THE_LOOK))
-    log_odds += float(np.interp(cv2.meanStdDev(picture)[1].mean(), *_WORTH_OF_CONTRAST))
+    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+    log_odds += float(np.interp(cv2.meanStdDev(grey)[1].item(), *_WORTH_OF_CONTRAST))
     if _DOUBT[0] < log_odds < _DOUBT[1]:
         log_odds += max(0.0, matches_with_examples(picture) - _CHANCE_MATCHES)
     return log_odds

@@ -18,7 +18,7 @@ _LONGEST_SECONDS = 20.0  # a board that stays for longer is part of the scene
 _LEAD_SECONDS = 6.0  # the camera may roll this long before the slate comes in, or after it goes
 _WORTH_A_LOOK, _AT_AN_END = 0.0, -9.0  # in log odds by the embedding alone
 _STILL_THERE = -2.5  # in log odds by a close look; a run of slates goes on down to this
-_SURE = 4.0
+LIKELY, _SURE = 0.5, 4.0
 _UNCHANGED = 0.92  # in cosine similarity
 _WHY = "A clapperboard."
 
@@ -104,7 +104,9 @@ def _runs(shot: Piece, samples: Samples, log_odds: np.ndarray) -> list[_Run]:
     runs = []
     for first, last in stretches(log_odds > _STILL_THERE):
         start, end = samples.times[[first, last]]
-        needed = 0.0 if max(end - start, min(start - shot.start, shot.end - end)) < _LEAD_SECONDS else _SURE
+        needed = (
+            LIKELY if max(end - start, min(start - shot.start, shot.end - end)) < _LEAD_SECONDS else _SURE
+        )
         beside = [row for row in (first - 1, last + 1) if 0 <= row < len(samples)]
         best = first + int(log_odds[first : last + 1].argmax())
         is_slate = (
