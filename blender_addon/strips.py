@@ -189,7 +189,8 @@ def source_of(strip: Strip, clock: Clock) -> Source:
     first, last = max(shape.left, shape.content), min(shape.right, shape.content + content_length(strip))
     if first >= last:
         raise fault(strip, "it shows only a still frame")
-    return Source(path, clock.seconds(strip, first), clock.seconds(strip, last), strip.name, _proxy_of(strip))
+    start, end = clock.seconds(strip, first), clock.seconds(strip, last)
+    return Source(path, start, end, strip.name, _proxy_of(strip), strip.stream_index)
 
 
 def _proxy_of(strip: Strip) -> str | None:

@@ -27,6 +27,7 @@ class Source:
     end: Seconds | None = None
     key: str = ""  # the caller's own name for it, such as a strip's; handed back unchanged
     preview: str | None = None  # a small copy, scanned in its place if the two match
+    track: Index | None = None  # the video track that the caller shows, if it cannot follow our choice
 
 
 @dataclass(frozen=True)

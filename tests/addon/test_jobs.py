@@ -191,3 +191,9 @@ def test_a_strip_that_cannot_be_used_is_named_and_nothing_changes(shoot, spoil, 
 def test_the_engines_message_reaches_the_user(shoot):
     with pytest.raises(RuntimeError, match="'soon' is not a time"):
         bpy.ops.vsum.highlights(duration="soon")
+
+
+def test_a_strip_that_shows_another_video_track_is_named(shoot):
+    shoot.movies[1].stream_index = 1
+    with pytest.raises(RuntimeError, match=r'"b\.mp4" shows video track 1 .* Stream Index to 0'):
+        bpy.ops.vsum.summarize_to_music()

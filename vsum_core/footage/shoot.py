@@ -71,6 +71,7 @@ def scan_footage(footage: Footage, analyst: Analyst, settings: Settings) -> Shoo
     infos = describe_videos((source.path for source in sources), analyst)
     failed = [Skipped(path, str(info)) for path, info in infos.items() if isinstance(info, VsumError)]
     readable = {path: info for path, info in infos.items() if isinstance(info, VideoInfo)}
+    _check_tracks(sources, readable)
     sources = tuple(_bounded(source, readable.get(source.path)) for source in sources)
     stretches = _distinct_stretches(sources, readable)
     if sum(end - start for _, _, start, end in stretches) > MAX_FOOTAGE_SECONDS:
@@ -100,6 +101,15 @@ def _info(path: str, described: bytes) -> VideoInfo:
     fields = json.loads(described)
     notice = fields["notice"] and fields["notice"].replace(fields["path"], path)  # the file may have moved
     return VideoInfo(**fields | {"path": path, "rate": Fraction(fields["rate"]), "notice": notice})
+
+
+def _check_tracks(sources: Sequence[Source], infos: dict[str, VideoInfo]) -> None:
+    for source in sources:
+        if (info := infos.get(source.path)) and source.track not in (None, info.track):
+            raise VsumError(
+                f'"{source.key or source.path}" shows video track {source.track} of its file, and vsum edits the '
+                f"main one: set its Stream Index to {info.track}"
+            )
 
 
 def _bounded(source: Source, info: VideoInfo | None) -> Source:

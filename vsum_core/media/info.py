@@ -25,6 +25,7 @@ class VideoInfo:
     audio_rate: int = 0
     audio_offset: float = 0.0  # source time of the first sample of sound
     notice: str | None = None
+    track: int = 0  # its place among the video streams
     container: str = ""  # FFmpeg's name for the format
     device: str = ""  # the hardware to decode it on, if any
 

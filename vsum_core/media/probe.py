@@ -45,6 +45,7 @@ def probe(path: str, *, trust_headers: bool = True) -> VideoInfo:
         return VideoInfo(
             path=path,
             stream=stream.index,
+            track=container.streams.video.index(stream),
             codec=codec.name,
             container=container.format.name,
             width=width,
