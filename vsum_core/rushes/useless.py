@@ -1,6 +1,7 @@
 """Shots, with the useless content marked: colour bars, flat frames, clapperboards and very short shots."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -35,16 +36,13 @@ def shots_without_junk(shoot: Shoot, analyst: Analyst) -> list[Piece]:
 
 def _shots(reel: int, scan: Scan) -> list[Piece]:
     """A blink within one still view, such as a menu in a screen recording, is no shot of its own."""
-    shots: list[Piece] = []
-    for shot in shots_of(scan):
-        piece = Piece(reel, shot.start, shot.end, why="A usable shot.")
-        if (
-            shots
-            and min(piece.seconds, shots[-1].seconds) < _SHORT_SECONDS
-            and _goes_on(scan.samples, shots[-1], piece)
-        ):
-            piece = replace(piece, start=shots.pop().start)
-        shots.append(piece)
+    found = [Piece(reel, shot.start, shot.end, why="A usable shot.") for shot in shots_of(scan)]
+    shots = found[:1]
+    for before, after in pairwise(found):
+        is_blink = min(before.seconds, after.seconds) < _SHORT_SECONDS and _goes_on(
+            scan.samples, before, after
+        )
+        shots.append(replace(after, start=shots.pop().start) if is_blink else after)
     return shots
 
 
