@@ -19,7 +19,7 @@ WEIGHTS_PATH = Path(__file__).with_name("weights.npz")
 FINE_DILATIONS = (1, 3)
 COARSE_DILATIONS = (1, 3, 9, 2, 6, 18)
 WINDOW_FRAMES = 1000
-CONTEXT_FRAMES = 150  # at each end of a window, seen but taken from the neighbouring window
+OVERLAP_FRAMES = 300
 WINDOWS_AT_ONCE = 8
 
 Weights = Mapping[str, np.ndarray]
@@ -44,10 +44,10 @@ def beat_evidence(mel: np.ndarray, weights: Weights | None = None) -> Evidence:
     weights = weights or load_weights()
     count = len(mel) + len(mel) % 2
     size = min(WINDOW_FRAMES, count)
-    starts = [*range(0, count - size, WINDOW_FRAMES - 2 * CONTEXT_FRAMES), count - size]
+    starts = [*range(0, count - size, WINDOW_FRAMES - OVERLAP_FRAMES), count - size]
     magnitude = np.sqrt(np.pad(mel, ((0, count - len(mel)), (0, 0)), mode="edge"))
     # Neighbouring windows are cross-faded, each trusted least at its edges.
-    trust = np.minimum(np.minimum(np.arange(size), np.arange(size)[::-1]) + 1, 2 * CONTEXT_FRAMES)[:, None]
+    trust = np.minimum(np.minimum(np.arange(size), np.arange(size)[::-1]) + 1, OVERLAP_FRAMES)[:, None]
     total, total_trust = np.zeros((count, 2)), np.zeros((count, 1))
     for first in range(0, len(starts), WINDOWS_AT_ONCE):
         batch = starts[first : first + WINDOWS_AT_ONCE]
