@@ -1,17 +1,23 @@
 """The music cut on real data: the solver against the paper's search, cuts against labelled beats, and the
 quick scan against decoding every frame. Run `python -m benchmarks.music_cut`."""
 
+import os
+import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
 from benchmarks.data_folder import parser_with_data
 from benchmarks.greedy import greedy_search, total_reward
+from training.beats.folds import fold_weights_path, gtzan_folds
 from vsum_core import Edit, Music, Settings, interest_curves, summarize_to_music
 from vsum_core.analysis.analyst import Analyst
 from vsum_core.listening import hear
+from vsum_core.music import network
 from vsum_core.settings import MUSIC_WEIGHTS
 from vsum_core.summary.material import gather
 from vsum_core.summary.selection import Brief, posed
@@ -46,9 +52,13 @@ def exact_against_greedy(data: Path) -> None:
 
 
 def cuts_against_labels(data: Path) -> None:
+    """Each song is heard by the model that was kept from it, so in this process and with an empty cache."""
     errors = []
-    for labels in sorted((data / "beats" / "gtzan").glob("*.beats")):
-        edit = summarize_to_music(data / "footage", labels.with_suffix(".opus"), fps=_FPS)
+    for song, fold in gtzan_folds(data).items():
+        held_out = network.load_weights(fold_weights_path(fold))
+        with mock.patch.object(network, "load_weights", return_value=held_out), ThreadPoolExecutor(2) as here:
+            edit = summarize_to_music(data / "footage", song, fps=_FPS, executor=here)
+        labels = song.with_suffix(".beats")
         beats = np.array([float(line.split()[0]) for line in labels.read_text().splitlines()])
         errors += [np.abs(beats - float(clip.start / _FPS)).min() for clip in edit.clips[1:]]
     share = np.mean(np.array(errors) <= _ON_THE_BEAT_SECONDS)
@@ -81,9 +91,10 @@ def quick_against_thorough(data: Path, footage: list[Path]) -> None:
 def main() -> None:
     parser = parser_with_data(__doc__)
     data = parser.parse_args().data
-    exact_against_greedy(data)
-    cuts_against_labels(data)
-    quick_against_thorough(data, [data / "footage", data / "summe"])
+    with tempfile.TemporaryDirectory() as os.environ["VSUM_CACHE"]:
+        exact_against_greedy(data)
+        cuts_against_labels(data)
+        quick_against_thorough(data, [data / "footage", data / "summe"])
 
 
 if __name__ == "__main__":

@@ -107,8 +107,8 @@ def _check_tracks(sources: Sequence[Source], infos: dict[str, VideoInfo]) -> Non
     for source in sources:
         if (info := infos.get(source.path)) and source.track not in (None, info.track):
             raise VsumError(
-                f'"{source.key or source.path}" shows video track {source.track} of its file, and vsum edits the '
-                f"main one: set its Stream Index to {info.track}"
+                f'"{source.key or source.path}" shows video track {source.track} of its file, '
+                f"and vsum edits the main one: set its Stream Index to {info.track}"
             )
 
 
