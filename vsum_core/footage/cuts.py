@@ -193,7 +193,7 @@ def _is_reframing(step: Step, sides: list[list[Step]]) -> bool:
         other.difference * max(1, step.seconds / other.seconds) for side in sides for other in side[:2]
     ]
     highest = max(_level([other.difference for other in side]) for side in sides)
-    return step.difference > max(3.3 * max(adjacent), 1.25 * highest)
+    return step.difference > max(3.3 * max(adjacent), 2.1 * highest)
 
 
 def _unexplained_level(steps: list[Step]) -> float:

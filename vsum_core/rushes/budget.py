@@ -18,8 +18,8 @@ _WEIGHTS = np.array([0.25, 0.25, 0.15, 0.35])
 _LIVELY_FLOW = 0.05  # scores a half
 _LONG_SECONDS = 5.0  # scores a half
 _LOOK_ALIKE = 0.92  # in cosine similarity of keyframes
-_ANOTHER_SCENE = 0.65
-_SHOT_ALREADY_SHOWN = 0.3  # so low that the dullest new scene comes before the best of an old one
+_ANOTHER_SCENE = 0.45
+_SHOT_ALREADY_SHOWN = 0.15  # so low that the dullest new scene comes before the best of an old one
 _SKETCH_SIZE = 256
 
 
@@ -68,7 +68,7 @@ def ranked(candidates: Sequence[Candidate], count: int) -> tuple[list[int], np.n
     likeness, shot_is_shown = np.zeros(len(shots)), np.zeros(len(shots), bool)
     chosen: list[int] = []
     while len(chosen) < count:
-        novelty = ((1 - likeness) / (1 - _ANOTHER_SCENE)).clip(0.01, 1)
+        novelty = ((1 - likeness) / (1 - _ANOTHER_SCENE)).clip(0.01, 1) ** 2
         priority = (
             merit * novelty * np.where(shot_is_shown, _SHOT_ALREADY_SHOWN * (likeness < _LOOK_ALIKE), 1)
         )

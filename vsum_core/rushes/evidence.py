@@ -13,11 +13,14 @@ from vsum_core.footage.shoot import Shoot
 from vsum_core.footage.shots import is_small
 from vsum_core.footage.sound import listen
 from vsum_core.rushes.action import BRIEF_SECONDS
+from vsum_core.rushes.matching import Match
 from vsum_core.rushes.pieces import Piece
 from vsum_core.rushes.words import FRAMES_PER_SECOND, spoken
 
 _MIN_SPEECH_SECONDS = 0.6
 _FLOW_SHARE = 0.04  # how much of the footage may be decoded for flow, where it is large
+_LIKELY_SHARE = 0.5  # the same, for shots that are likely to be takes
+_FEW_SECONDS = 8.0
 _TINY_JOB_SECONDS = 25.0  # too little footage to be worth sparing
 
 
@@ -46,21 +49,23 @@ def words_of(pieces: Iterable[Piece], shoot: Shoot, analyst: Analyst) -> dict[Pi
 
 
 def flows_of(
-    pairs: Sequence[tuple[Piece, Piece]], shoot: Shoot, analyst: Analyst, *, thorough: bool
+    matches: Sequence[Match], shoot: Shoot, analyst: Analyst, *, thorough: bool
 ) -> dict[Piece, Arrays]:
-    """The flow of both shots of each pair: in large videos the briefest, while the allowance lasts."""
+    """The flow of both shots of each match: in large videos the briefest, while the allowance lasts."""
 
     def cost(piece: Piece) -> float:
         return (
             0.0 if thorough or is_small(shoot.reels[piece.reel].scan) else min(piece.seconds, BRIEF_SECONDS)
         )
 
-    allowance = shoot.seconds * (1 if shoot.seconds <= _TINY_JOB_SECONDS else _FLOW_SHARE)
-    tasks: dict[Piece, Task] = {}
-    for pair in sorted(pairs, key=lambda pair: pair[0].seconds + pair[1].seconds):
-        new = [piece for piece in pair if piece not in tasks]
-        if sum(map(cost, new)) <= allowance:
-            allowance -= sum(map(cost, new))
+    spent, tasks = 0.0, dict[Piece, Task]()
+    for match in sorted(matches, key=lambda match: sum(piece.seconds for piece in match.pieces)):
+        new = [piece for piece in match.pieces if piece not in tasks]
+        share = (
+            1 if shoot.seconds <= _TINY_JOB_SECONDS else _LIKELY_SHARE if _is_likely(match) else _FLOW_SHARE
+        )
+        if not any(map(cost, new)) or spent + sum(map(cost, new)) <= share * shoot.seconds:
+            spent += sum(map(cost, new))
             for piece in new:
                 span = round(piece.start, 6), round(min(piece.end, piece.start + BRIEF_SECONDS), 6)
                 info = shoot.reels[piece.reel].scan.info
@@ -71,6 +76,12 @@ def flows_of(
         for piece, found in outcomes
         if not isinstance(found, VsumError) and len(found["flow"]) > 2
     }
+
+
+def _is_likely(match: Match) -> bool:
+    """A few seconds of action in a fixed view: mostly takes, and with too few samples to tell."""
+    is_fixed = not (match.shorter.ends_elsewhere and match.longer.ends_elsewhere)
+    return match.shorter.piece.seconds <= _FEW_SECONDS and is_fixed and not match.addresses_the_camera
 
 
 def _voice_tasks(piece: Piece, shoot: Shoot) -> list[Task]:

@@ -18,8 +18,8 @@ _SIMILAR = 0.66  # in cosine similarity; other set-ups stay below it
 _BELOW_THE_BEST = 0.15  # a keyframe that falls this far short shows someone or something else
 _SAME_LAYOUT = 0.45  # in agreement once reframed
 _MATCHED_SHARE = 2 / 3
-# Two people in one set-up are up to 0.75 alike. Only a change of framing or light excuses so little.
-_SAME_FACE, _SAME_FIGURE = 0.8, 0.85
+# Two people in one set-up can be 0.8 alike. Only a change of framing or light excuses so little.
+_SAME_PERSON = 0.85
 _SAME_BACKGROUND_LEVELS = 4
 
 
@@ -114,9 +114,10 @@ def same_set_up(first: View, second: View) -> Match | None:
 
 
 def _shows_the_same_people(match: Match, first: np.ndarray, second: np.ndarray) -> bool:
-    if np.median(np.abs(first.astype(np.int16) - second)) <= _SAME_BACKGROUND_LEVELS < first.std() / 4:
-        return match.likeness >= _SAME_FIGURE
-    return match.likeness >= _SAME_FACE or not match.addresses_the_camera
+    is_unchanged = (
+        np.median(np.abs(first.astype(np.int16) - second)) <= _SAME_BACKGROUND_LEVELS < first.std() / 4
+    )
+    return match.likeness >= _SAME_PERSON or not (is_unchanged or match.addresses_the_camera)
 
 
 def _without_what_moves(thumbnails: np.ndarray) -> np.ndarray:

@@ -42,7 +42,7 @@ def groups_of_takes(
 
     silent = [pair for pair, match in matches.items() if not _words_decide(match, words)]
     doubtful = [
-        matches[pair].pieces for pair in silent if action.is_brief(matches[pair]) and by_samples(pair) is None
+        matches[pair] for pair in silent if action.is_brief(matches[pair]) and by_samples(pair) is None
     ]
     flows = flows_of(doubtful, shoot, analyst, thorough=thorough)
 
