@@ -13,6 +13,7 @@ import numpy as np
 
 from benchmarks.data_folder import parser_with_data
 from benchmarks.greedy import greedy_search, total_reward
+from benchmarks.speed.inputs import WORK_FOLDER, Studio
 from training.beats.folds import fold_weights_path, gtzan_folds
 from vsum_core import Edit, Music, Settings, interest_curves, summarize_to_music
 from vsum_core.analysis.analyst import Analyst
@@ -67,9 +68,9 @@ def cuts_against_labels(data: Path) -> None:
 
 def quick_against_thorough(data: Path, footage: list[Path]) -> None:
     """Both edits are judged by the thorough scan's own objective."""
-    print("\nThe quick scan against decoding every frame")
+    print("\nThe quick scan against decoding every frame, on camera-like 1080p")
     for song in sorted((data / "songs").iterdir()):
-        quick, thorough = (summarize_to_music(footage, song, duration=30, thorough=t) for t in (False, True))
+        quick, thorough = (summarize_to_music(footage, song, duration=15, thorough=t) for t in (False, True))
         curves = interest_curves(thorough.sources, thorough=True)
 
         def worth(edit: Edit, curves: list = curves) -> float:
@@ -94,7 +95,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as os.environ["VSUM_CACHE"]:
         exact_against_greedy(data)
         cuts_against_labels(data)
-        quick_against_thorough(data, [data / "footage", data / "summe"])
+        quick_against_thorough(data, Studio(data, WORK_FOLDER).card("h264", 5, 24))
 
 
 if __name__ == "__main__":

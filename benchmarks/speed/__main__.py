@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks.data_folder import parser_with_data
-from benchmarks.speed.inputs import Studio
+from benchmarks.speed.inputs import WORK_FOLDER, Studio
 from benchmarks.speed.measure import Cost, measure
 from benchmarks.speed.peers import ffmpeg_command
 
@@ -124,9 +124,7 @@ def _row(job: str, interface: str, cost: Cost, ratios: str) -> None:
 def main() -> None:
     extras = {"outputs": Bench.outputs, "hour": Bench.hour, "ten-hours": Bench.ten_hours}
     parser = parser_with_data(__doc__)
-    parser.add_argument(
-        "--work", type=Path, default=Path(tempfile.gettempdir(), "vsum-speed"), help="keeps the inputs, 25 GB"
-    )
+    parser.add_argument("--work", type=Path, default=WORK_FOLDER, help="keeps the inputs, 25 GB")
     parser.add_argument("--only", nargs="+", choices=[*INPUTS, *extras], default=[*INPUTS, *extras])
     parser.add_argument(
         "--every-interface", action="store_true", help=f"not only for {', '.join(_THROUGH_EVERY_INTERFACE)}"

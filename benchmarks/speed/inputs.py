@@ -3,6 +3,7 @@
 A take is encoded once, as a loop that ends where it began, and repeated by copying its packets.
 """
 
+import tempfile
 import wave
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from vsum_core.media.frames import Scaler, frames_between
 from vsum_core.media.probe import probe
 
 RATE = 30
+WORK_FOLDER = Path(tempfile.gettempdir(), "vsum-speed")
 _CLIPS = (
     "sam2_01_dog.mp4",
     "max-heromode.mp4",
