@@ -3,16 +3,19 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vsum_core.footage.scan import Interval, Samples, Scan
+from vsum_core.footage.scan import Interval, Samples, Scan, merged
 
 _ANOTHER_SCENE = 0.5  # in cosine distance between embeddings
 _UNCHANGED = 0.07  # in thumbnail distance
 _PACKETS_AROUND = 12  # on each side
 _BLOCK = 4096
+_ALL_INTRA = 0.9  # the share of keyframes
+_RUN_UP_SECONDS, _RUN_OUT_SECONDS = 0.3, 0.2
+_PULSE_SECONDS = 1.4
 
 
 def suspect_gaps(scan: Scan) -> list[Interval]:
-    """The gaps, not yet seen, whose two samples differ or whose packets hint at a cut."""
+    """The stretches, not yet seen, between two samples that differ or where packets hint at a cut."""
     gaps = scan.gaps()
     is_suspect = np.zeros(len(gaps), bool)
     by_embedding, by_thumbnail, by_colour = _distances(scan.samples)
@@ -23,15 +26,27 @@ def suspect_gaps(scan: Scan) -> list[Interval]:
     differs = by_embedding > np.minimum(_limit(by_embedding, 0.06, 0.3), _ANOTHER_SCENE)
     differs |= by_thumbnail > _limit(by_thumbnail, 0.15, 0.5)
     differs |= by_colour > _limit(by_colour, 18, 40)
-    times = np.r_[hints, scan.samples.times[1:][differs]]
-    is_suspect[np.searchsorted(gaps[:-1, 1], times[times > scan.start + 1e-3] - 1e-3)] = True
-    return [(start, end) for start, end in gaps[is_suspect & ~_are_seen(scan, gaps)].tolist()]
+    changes = scan.samples.times[1:][differs]
+    is_suspect[np.searchsorted(gaps[:-1, 1], changes[changes > scan.start + 1e-3] - 1e-3)] = True
+    hints = hints[hints > scan.start + 1e-3]
+    hints = hints[~is_suspect[np.searchsorted(gaps[:-1, 1], hints - 1e-3)]]
+    stretches = np.array(sorted([*gaps[is_suspect].tolist(), *map(list, _up_to(scan, hints))])).reshape(-1, 2)
+    return [(start, end) for start, end in stretches[~_are_seen(scan, stretches)].tolist()]
+
+
+def _up_to(scan: Scan, hints: np.ndarray) -> tuple[Interval, ...]:
+    """A frame is coded from others since the last keyframe, so the cut that made it large lies there."""
+    keys = np.r_[scan.start, scan.frame_times[scan.is_keyframe]].clip(min=scan.start)
+    run_up = _RUN_UP_SECONDS if scan.is_keyframe.mean() > _ALL_INTRA else 1e-3
+    starts = keys[(np.searchsorted(keys, hints - run_up) - 1).clip(min=0)]
+    ends = np.minimum(hints + _RUN_OUT_SECONDS, scan.end)
+    return merged(list(zip(starts.tolist(), ends.tolist(), strict=True)))
 
 
 def packet_jumps(scan: Scan) -> np.ndarray:
     """The times of frames that cost the encoder far more than their neighbours, and of untimely keyframes."""
     times, sizes, is_key = scan.frame_times, scan.packet_sizes.astype(np.float32), scan.is_keyframe
-    if is_key.mean() > 0.9:  # each frame is coded alone, so its size steps when its content does
+    if is_key.mean() > _ALL_INTRA:  # each frame is coded alone, so its size steps when its content does
         steps = np.abs(np.diff(np.log(sizes + 1)))
         rows, around = _peaks(steps)
         return times[1:][rows[steps[rows] > 2 * np.sort(around)[:, -3] + 0.01]]
@@ -45,7 +60,16 @@ def packet_jumps(scan: Scan) -> np.ndarray:
         jumps &= sizes[rows] > 0.06 * sizes[keys[np.searchsorted(keys[1:], rows)]]
     spacing = np.diff(keys)
     untimely = keys[1:][spacing < 0.9 * _usual(spacing)]
-    return np.union1d(times[rows[jumps]], times[untimely])
+    rows = rows[jumps]
+    return np.union1d(times[rows][~_is_pulse(times[rows], sizes[rows])], times[untimely])
+
+
+def _is_pulse(times: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Jumps that recur within moments at much the same size are flicker, or an earlier encoder's rhythm."""
+    near = np.arange(len(times))[:, None] + np.arange(9)
+    near_times, near_sizes = (np.pad(row, 4, constant_values=-np.inf)[near] for row in (times, sizes))
+    alike = (np.abs(near_times - times[:, None]) < _PULSE_SECONDS) & (near_sizes > 0.85 * sizes[:, None])
+    return alike.sum(1) > 2
 
 
 def thumbnail_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
