@@ -8,7 +8,8 @@ from pathlib import Path
 from vsum_core.edit import Edit
 from vsum_core.errors import VsumError
 from vsum_core.export.output import Output
-from vsum_core.export.staging import PathLike, naming_faults, staged
+from vsum_core.export.staging import naming_faults, staged
+from vsum_core.media.files import PathLike, identity
 from vsum_core.media.info import VideoInfo
 from vsum_core.progress import Progress, no_progress
 
@@ -50,9 +51,9 @@ def check_outputs(paths: Iterable[PathLike], inputs: Iterable[str], suffixes: Co
             raise VsumError(f"{target}: the suffix picks the format, and must be {' or '.join(suffixes)}")
         with naming_faults(target):
             _check_writable(target)
-    by_identity = {_identity(target): target for target in targets}
+    by_identity = {identity(target): target for target in targets}
     for name in inputs:
-        if overwriting := by_identity.get(_identity(name)):
+        if overwriting := by_identity.get(identity(name)):
             raise VsumError(f"{overwriting}: this would overwrite the input {name}; choose another name")
 
 
@@ -68,19 +69,6 @@ def _check_writable(target: Path) -> None:
         raise VsumError(f"{target}: exists and is not a file")
     if target.exists() and not os.access(target, os.W_OK):
         raise VsumError(f"{target}: the file is read-only")
-
-
-def _identity(path: PathLike) -> object:
-    """Equal for two names of one file, be they links or differ only in case."""
-    try:
-        status = Path(path).stat()
-    except OSError:
-        status = None
-    except ValueError:
-        return path
-    if status and status.st_ino:  # some network disks number no files
-        return status.st_dev, status.st_ino
-    return os.path.normcase(os.path.realpath(path))
 
 
 def _media_of(edit: Edit) -> set[str]:

@@ -8,8 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from vsum_core.errors import VsumError
-
-PathLike = str | os.PathLike[str]
+from vsum_core.media.files import PathLike
 
 
 @contextmanager

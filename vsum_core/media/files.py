@@ -64,13 +64,17 @@ def absolute(path: PathLike) -> str:
     return str(Path(path).resolve() if ".." in Path(path).parts else Path(path).absolute())
 
 
-def identity(path: str) -> object:
-    """Equal for two names of one file."""
+def identity(path: PathLike) -> object:
+    """Equal for two names of one file, be they links or differ only in case."""
     try:
         status = Path(path).stat()
-    except (OSError, ValueError):
+    except OSError:
+        status = None
+    except ValueError:
         return path
-    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+    if status and status.st_ino:  # some network disks number no files
+        return status.st_dev, status.st_ino
+    return os.path.normcase(os.path.realpath(path))
 
 
 def require_file(path: str) -> None:
@@ -92,9 +96,9 @@ def _check_count(listing: Listing) -> None:
 
 
 def _walk(folder: Path, visited: set[object], listing: Listing) -> Iterator[Path]:
-    if identity(str(folder)) in visited:  # a link back up the tree
+    if identity(folder) in visited:  # a link back up the tree
         return
-    visited.add(identity(str(folder)))
+    visited.add(identity(folder))
     try:
         children = sorted(folder.iterdir(), key=lambda child: _natural_key(child.name))
     except OSError as error:
