@@ -21,13 +21,28 @@ def worker_count() -> int:
 
 def start_pool() -> loky.ProcessPoolExecutor:
     # Unlike multiprocessing's, loky's workers do not run the caller's script again.
-    return loky.ProcessPoolExecutor(
+    pool = loky.ProcessPoolExecutor(
         worker_count(), initializer=_prepare_worker, initargs=(os.getpid(),), env=_ONE_THREAD
     )
+    # The workers inherit the hold, so Ctrl-C cannot catch one half started and have it print a traceback.
+    _hold_interrupts(True)
+    try:
+        pool.submit(os.getpid)
+    finally:
+        _hold_interrupts(False)
+    return pool
+
+
+def _hold_interrupts(hold: bool) -> None:
+    if os.name != "nt":
+        signal.pthread_sigmask(
+            signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, {signal.SIGINT, signal.SIGTERM}
+        )
 
 
 def _prepare_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    _hold_interrupts(False)
     threading.Thread(target=_exit_with_parent, args=(parent,), daemon=True).start()
 
 
