@@ -6,6 +6,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from vsum_core.footage.scan import Interval, Samples, Scan, merged
 
 _ANOTHER_SCENE = 0.5  # in cosine distance between embeddings
+_ANOTHER_COLOUR = 18  # in 8-bit levels
 _UNCHANGED = 0.07  # in thumbnail distance
 _PACKETS_AROUND = 12  # on each side
 _BLOCK = 4096
@@ -25,7 +26,10 @@ def suspect_gaps(scan: Scan) -> list[Interval]:
     hints = hints[has_changed[np.searchsorted(scan.samples.times, hints - 1e-3)]]
     differs = by_embedding > np.minimum(_limit(by_embedding, 0.06, 0.3), _ANOTHER_SCENE)
     differs |= by_thumbnail > _limit(by_thumbnail, 0.15, 0.5)
-    differs |= by_colour > _limit(by_colour, 18, 40)
+    differs |= by_colour > _limit(by_colour, _ANOTHER_COLOUR, 40)
+    # Where every sample differs from the last, none stands out, and one hint may come with several cuts.
+    has_hint = np.diff(np.searchsorted(hints, scan.samples.times + 1e-3)) > 0
+    differs |= has_hint & (by_colour > _ANOTHER_COLOUR)
     changes = scan.samples.times[1:][differs]
     is_suspect[np.searchsorted(gaps[:-1, 1], changes[changes > scan.start + 1e-3] - 1e-3)] = True
     hints = hints[hints > scan.start + 1e-3]
