@@ -121,13 +121,13 @@ def test_sound_is_timed_from_the_first_frame_and_levels_are_in_db(how, tmp_path)
 
 
 def test_a_word_across_two_chunks_is_whole_and_a_trim_reads_only_its_part(tmp_path):
-    talk = np.concatenate([np.zeros(28 * 48000), spoken(4, [(1, 3)], rate=48000), np.zeros(33 * 48000)])
+    talk = np.concatenate([np.zeros(30 * 48000), spoken(4, [(1, 3)], rate=48000), np.zeros(31 * 48000)])
     video = film(tmp_path / "a.mp4", 65, talk + hiss(65, 0.003, rate=48000))
     (whole,), (trim,) = sounds_of(video), sounds_of(Source(video, 40, 45))
     assert whole.times == pytest.approx(np.arange(1300) / 20 + 0.025)
-    assert whole.in_word[during(whole, 29.1, 30.9)].all()
-    assert not whole.speech[~during(whole, 28.8, 31.2)].any()
-    assert trim.level == pytest.approx(whole.level[during(whole, 30, 60)])
+    assert whole.in_word[during(whole, 31.1, 32.9)].all()
+    assert not whole.speech[~during(whole, 30.8, 33.2)].any()
+    assert trim.level == pytest.approx(whole.level[during(whole, 32, 48)])
 
 
 def test_a_missing_or_unreadable_track_costs_only_its_own_sound(tmp_path):
