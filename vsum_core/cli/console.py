@@ -10,6 +10,7 @@ from tqdm import tqdm
 from vsum_core.progress import Progress
 
 _BAR = "{desc:<18}{percentage:3.0f}% |{bar:30}| {elapsed}"
+tqdm.monitor_interval = 0  # its thread would take an interrupt that is held back while workers start
 
 
 @contextmanager

@@ -55,7 +55,9 @@ def beat_cut(strength: np.ndarray) -> np.ndarray:
     return 3 * (strength - BAR)
 
 
-def problem_for(tape: Tape, plan: CutPlan, weights: Mapping[Reward, float], *, keeps_sound: bool) -> Problem:
+def problem_for(
+    tape: Tape, plan: CutPlan, weights: Mapping[Reward, float], *, pace: float, keeps_sound: bool
+) -> Problem:
     unit = max(weights["interest"], weights["length"], 1.0)
     speech = unit * np.where(tape.in_word, _CUT_IN_A_WORD, _CUT_IN_SPEECH * tape.speech) * keeps_sound
     edge = np.where(tape.is_usable, speech, FORBIDDEN)
@@ -71,7 +73,7 @@ def problem_for(tape: Tape, plan: CutPlan, weights: Mapping[Reward, float], *, k
         exit=(edge + weights["motion_boundary"] * motion_boundary(tape.motion, tape.action_at_exit)).astype(
             np.float32
         ),
-        jumps=_jumps(tape, plan, unit),
+        jumps=_jumps(tape, plan, unit / max(pace, 1.0)),  # who asks for more cuts accepts more repeats
         band=_band(tape, plan, slots),
     )
 

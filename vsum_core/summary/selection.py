@@ -11,7 +11,7 @@ from vsum_core.errors import VsumError
 from vsum_core.footage.scan import Interval
 from vsum_core.settings import Reward, Settings
 from vsum_core.summary.clips import clips_from
-from vsum_core.summary.cut_plan import CutPlan
+from vsum_core.summary.cut_plan import CutPlan, pace_of
 from vsum_core.summary.material import Material, touching, whole_tape
 from vsum_core.summary.must_include import Demand, demands_of, described
 from vsum_core.summary.rewards import problem_for
@@ -87,7 +87,13 @@ def posed(
     tape = tape.keeping(thinned(tape, plan, touching(tape, material.stretches_of(settings.include))))
     if settings.order == "free":
         tape = arranged_freely(tape, plan)
-    problem = problem_for(tape, plan, brief.weights, keeps_sound=settings.camera_sound or not brief.has_music)
+    problem = problem_for(
+        tape,
+        plan,
+        brief.weights,
+        pace=pace_of(settings),
+        keeps_sound=settings.camera_sound or not brief.has_music,
+    )
     anchors = {} if settings.order == "free" else _anchors(tape, plan, material, brief.locked)
     return replace(problem, anchors=anchors), tape, plan, notices
 
