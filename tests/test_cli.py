@@ -165,7 +165,13 @@ def start_job(media, cache, output):
     ]
     environment = os.environ | {"VSUM_CACHE": str(cache)}
     return subprocess.Popen(
-        command, cwd=media, env=environment, stderr=subprocess.PIPE, text=True, start_new_session=True
+        command,
+        cwd=media,
+        env=environment,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
     )
 
 
