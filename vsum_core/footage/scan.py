@@ -72,8 +72,11 @@ class Scan:
     glimpses: np.ndarray = field(default_factory=lambda: np.empty((0, 9, 16), np.uint8))
     seen: tuple[Interval, ...] = ()  # where every frame was decoded; sorted and merged
 
-    def has_seen(self, start: float, end: float) -> bool:
-        return any(first <= start + 1e-3 and end - 1e-3 <= last for first, last in self.seen)
+    def unseen(self, stretches: np.ndarray) -> list[Interval]:
+        """Of these rows of (start, end), those that have not been decoded whole."""
+        starts, ends = np.array([(-np.inf, -np.inf), *self.seen]).T
+        seen_until = ends[np.searchsorted(starts, stretches[:, 0] + 1e-3, "right") - 1]
+        return [(start, end) for start, end in stretches[stretches[:, 1] - 1e-3 > seen_until].tolist()]
 
     def gaps(self) -> np.ndarray:
         """Rows of (start, end) between samples, with the stretches before the first and after the last."""

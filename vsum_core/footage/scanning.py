@@ -31,34 +31,42 @@ def scan_stretches(
     stretches = _on_quickest_devices(stretches, analyst)
     plans = [_keyframe_tasks(*stretch) for stretch in stretches]
     outcomes = run_in_groups(plans, analyst, "Scanning")
-    scans: list[Scan | VsumError] = []
-    for stretch in stretches:
-        chunks = outcomes.pop(0)
-        scans.append(chunks if isinstance(chunks, VsumError) else _assembled(*stretch, chunks))
+    scans = [
+        chunks if isinstance(chunks, VsumError) else _assembled(*stretch, chunks)
+        for stretch, chunks in zip(stretches, outcomes, strict=True)
+    ]
     unsampled = [[] if isinstance(scan, VsumError) else _unsampled(scan, thorough) for scan in scans]
-    return [_checked(scan) for scan in look_closer(scans, unsampled, analyst, take_samples=True)]
+    return [_checked(scan) for scan in look_closer(scans, unsampled, analyst)]
 
 
 def look_closer(
-    scans: Sequence[Scan | VsumError],
-    stretches: Sequence[Sequence[Interval]],
-    analyst: Analyst,
-    *,
-    take_samples: bool,
+    scans: Sequence[Scan | VsumError], stretches: Sequence[Sequence[Interval]], analyst: Analyst
 ) -> list[Scan | VsumError]:
-    """Decode every frame of the given stretches of each scan."""
+    """Decode every frame of the given stretches of each scan, and sample them."""
     plans = [
-        [] if isinstance(scan, VsumError) else [_look_task(scan.info, *span, take_samples) for span in spans]
+        []
+        if isinstance(scan, VsumError)
+        else [look_task(scan.info, *span, _sample_step(scan)) for span in spans]
         for scan, spans in zip(scans, stretches, strict=True)
     ]
-    return [
-        scan
-        if isinstance(scan, VsumError)
-        else looks
-        if isinstance(looks, VsumError)
-        else scan.with_looks(looks)
-        for scan, looks in zip(scans, run_in_groups(plans, analyst, "Looking closer"), strict=True)
-    ]
+    return run_looks(scans, plans, analyst, "Looking closer")
+
+
+def look_task(info: VideoInfo, start: float, end: float, sample_step: float) -> Task:
+    arguments = (round(start, 6), round(end, 6), sample_step)
+    return Task("vsum_core.footage.closer_look:look", info, arguments, end - start)
+
+
+def run_looks(
+    scans: Sequence[Scan | VsumError], plans: Sequence[Sequence[Task]], analyst: Analyst, stage: str
+) -> list[Scan | VsumError]:
+    """Each scan with what its tasks saw, or its first error."""
+    results: list[Scan | VsumError] = []
+    for scan, looks in zip(scans, run_in_groups(plans, analyst, stage), strict=True):
+        if isinstance(scan, Scan):
+            scan = looks if isinstance(looks, VsumError) else scan.with_looks(looks)
+        results.append(scan)
+    return results
 
 
 def run_in_groups(
@@ -118,11 +126,8 @@ def _keyframe_tasks(info: VideoInfo, start: float, end: float) -> list[Task]:
     ]
 
 
-def _look_task(info: VideoInfo, start: float, end: float, take_samples: bool) -> Task:
-    step = (1.0 if info.is_large else 0.5) if take_samples else None
-    return Task(
-        "vsum_core.footage.closer_look:look", info, (round(start, 6), round(end, 6), step), end - start
-    )
+def _sample_step(scan: Scan) -> float:
+    return 1.0 if scan.info.is_large else 0.5
 
 
 def _assembled(info: VideoInfo, start: float, end: float, chunks: list[Arrays]) -> Scan | VsumError:

@@ -57,12 +57,10 @@ class Shoot:
         outcomes = [(reel.source, reel.info, scan) for reel, scan in zip(self.reels, scans, strict=True)]
         return _with_outcomes(self, outcomes)
 
-    def look_closer(
-        self, stretches: Sequence[Sequence[Interval]], analyst: Analyst, *, take_samples: bool
-    ) -> "Shoot":
+    def look_closer(self, stretches: Sequence[Sequence[Interval]], analyst: Analyst) -> "Shoot":
         """Decode every frame of the given stretches of each reel."""
         scans = [reel.scan for reel in self.reels]
-        return self.with_scans(look_closer(scans, stretches, analyst, take_samples=take_samples))
+        return self.with_scans(look_closer(scans, stretches, analyst))
 
 
 def scan_footage(footage: Footage, analyst: Analyst, settings: Settings) -> Shoot:

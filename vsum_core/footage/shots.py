@@ -7,10 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from vsum_core.analysis.analyst import Analyst, Task
-from vsum_core.errors import VsumError
 from vsum_core.footage.fades import transitions_in
 from vsum_core.footage.scan import Interval, Scan, merged
-from vsum_core.footage.scanning import CHUNK_SECONDS, run_in_groups
+from vsum_core.footage.scanning import CHUNK_SECONDS, look_task, run_looks
 from vsum_core.footage.shoot import Shoot
 from vsum_core.footage.suspects import packet_jumps, suspect_gaps
 
@@ -50,13 +49,7 @@ def with_every_cut(shoot: Shoot, analyst: Analyst) -> Shoot:
     """Decode wherever a cut may hide, so that `shots_of` is complete."""
     scans = [reel.scan for reel in shoot.reels]
     plans = [_whole_looks(scan) if is_small(scan) else _suspect_looks(scan) for scan in scans]
-    outcomes = run_in_groups(plans, analyst, "Finding cuts")
-    return shoot.with_scans(
-        [
-            looks if isinstance(looks, VsumError) else scan.with_looks(looks)
-            for scan, looks in zip(scans, outcomes, strict=True)
-        ]
-    )
+    return shoot.with_scans(run_looks(scans, plans, analyst, "Finding cuts"))
 
 
 def is_small(scan: Scan) -> bool:
@@ -64,8 +57,7 @@ def is_small(scan: Scan) -> bool:
 
 
 def _whole_looks(scan: Scan) -> list[Task]:
-    unseen = [(start, end) for start, end in scan.gaps().tolist() if not scan.has_seen(start, end)]
-    return [_look(scan, *span) for span in _joined(unseen)]
+    return [look_task(scan.info, *span, math.inf) for span in _joined(scan.unseen(scan.gaps()))]
 
 
 def _suspect_looks(scan: Scan) -> list[Task]:
@@ -74,7 +66,7 @@ def _suspect_looks(scan: Scan) -> list[Task]:
     for start, end in _joined(suspect_gaps(scan)):
         row = int(np.searchsorted(scan.samples.times, end - 1e-3))
         if row == len(scan.samples):
-            tasks.append(_look(scan, start, end))
+            tasks.append(look_task(scan.info, start, end, math.inf))
             continue
         last_gap = max(start, float(scan.samples.times[max(row - 1, 0)]))
         not_before = float(hints[hints < end + 1e-3].max(initial=last_gap))
@@ -86,11 +78,6 @@ def _suspect_looks(scan: Scan) -> list[Task]:
         )
         tasks.append(Task("vsum_core.footage.closer_look:look_until_cut", scan.info, arguments, end - start))
     return tasks
-
-
-def _look(scan: Scan, start: float, end: float) -> Task:
-    arguments = (round(start, 6), round(end, 6), math.inf)
-    return Task("vsum_core.footage.closer_look:look", scan.info, arguments, end - start)
 
 
 def _joined(gaps: list[Interval]) -> list[Interval]:

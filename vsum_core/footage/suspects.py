@@ -35,7 +35,7 @@ def suspect_gaps(scan: Scan) -> list[Interval]:
     hints = hints[hints > scan.start + 1e-3]
     hints = hints[~is_suspect[np.searchsorted(gaps[:-1, 1], hints - 1e-3)]]
     stretches = np.array(sorted([*gaps[is_suspect].tolist(), *map(list, _up_to(scan, hints))])).reshape(-1, 2)
-    return [(start, end) for start, end in stretches[~_are_seen(scan, stretches)].tolist()]
+    return scan.unseen(stretches)
 
 
 def _up_to(scan: Scan, hints: np.ndarray) -> tuple[Interval, ...]:
@@ -120,9 +120,3 @@ def _peaks(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     rows = blocks.argmax(1) + _PACKETS_AROUND * np.arange(len(blocks))
     windows = sliding_window_view(np.pad(values, _PACKETS_AROUND, "reflect"), 2 * _PACKETS_AROUND + 1)
     return rows, windows[rows]
-
-
-def _are_seen(scan: Scan, gaps: np.ndarray) -> np.ndarray:
-    """`Scan.has_seen`, for all gaps at once."""
-    starts, ends = np.array([(-np.inf, -np.inf), *scan.seen]).T
-    return gaps[:, 1] - 1e-3 <= ends[np.searchsorted(starts, gaps[:, 0] + 1e-3, "right") - 1]

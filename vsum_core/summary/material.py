@@ -61,7 +61,7 @@ class Material:
     candidates: tuple[Candidate, ...]  # one for each reel
 
     def after_looking(self, stretches: list[list[Interval]], analyst: Analyst) -> "Material":
-        shoot = self.shoot.look_closer(stretches, analyst, take_samples=True)
+        shoot = self.shoot.look_closer(stretches, analyst)
         reels = {(reel.source, reel.scan.start): reel for reel in shoot.reels}
         candidates = [
             replace(
